@@ -1,0 +1,1 @@
+install_subdir('qnnlint', install_dir: get_option('includedir'))

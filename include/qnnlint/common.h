@@ -1,0 +1,42 @@
+/* What every qnnlint header needs: linkage, errors, severities and verdicts. */
+#ifndef QNNLINT_COMMON_H
+#define QNNLINT_COMMON_H
+
+#ifdef __cplusplus
+#define QNNLINT_API extern "C" __attribute__((visibility("default")))
+#else
+#define QNNLINT_API __attribute__((visibility("default")))
+#endif
+
+enum qnnlint_status {
+    QNNLINT_OK,
+    QNNLINT_ERROR_MEMORY,
+    QNNLINT_ERROR_IO,
+    QNNLINT_ERROR_INPUT,    /* a file or buffer is not what the call reads */
+    QNNLINT_ERROR_ARGUMENT, /* an unknown name, or a null pointer */
+    QNNLINT_ERROR_LIMIT,    /* the input is past a documented limit */
+};
+
+/* Owned by the caller, and filled only when a call fails. Calls accept NULL in its place. */
+struct qnnlint_error {
+    enum qnnlint_status status;
+    char message[1024];
+};
+
+/* Ordered from least to most serious. */
+enum qnnlint_severity {
+    QNNLINT_SEVERITY_NOTE,
+    QNNLINT_SEVERITY_WARNING,
+    QNNLINT_SEVERITY_UNKNOWN,
+    QNNLINT_SEVERITY_ERROR,
+};
+
+/* Ordered from best to worst. */
+enum qnnlint_verdict {
+    QNNLINT_VERDICT_SUPPORTED,
+    QNNLINT_VERDICT_UNKNOWN,
+    QNNLINT_VERDICT_UNSUPPORTED,
+    QNNLINT_VERDICT_MALFORMED,
+};
+
+#endif

@@ -1,0 +1,28 @@
+project('qnnlint', 'c',
+        version: '0.1.0',
+        license: 'MIT',
+        meson_version: '>=1.0',
+        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+common_args = ['-D_GNU_SOURCE', '-DQNNLINT_VERSION="@0@"'.format(meson.project_version()),
+               '-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wmissing-prototypes']
+add_project_arguments(common_args, '-fvisibility=hidden', language: 'c')
+add_project_arguments(common_args, language: 'c', native: true)
+
+includes = include_directories('include', 'src')
+libm = cc.find_library('m', required: false)
+threads = dependency('threads')
+libdl = dependency('dl')
+jansson = dependency('jansson', version: '>=2.12')
+cblas = dependency('openblas', required: get_option('executor'))
+libarchive = dependency('libarchive', required: get_option('executor'))
+with_executor = cblas.found() and libarchive.found()
+
+subdir('src')
+subdir('include')
+
+check = dependency('check', required: get_option('tests'))
+if check.found()
+  subdir('tests')
+endif

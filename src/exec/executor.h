@@ -1,0 +1,57 @@
+/* The executor as its users see it. It is a module of its own, so that checking needs no BLAS. */
+#ifndef QL_EXEC_EXECUTOR_H
+#define QL_EXEC_EXECUTOR_H
+
+#include <qnnlint/common.h>
+
+#include "model/op.h"
+
+#define QL_EXECUTOR_MODULE "libqnnlint-executor.so"
+#define QL_EXECUTOR_SYMBOL "qnnlint_executor" /* a const struct ql_executor */
+
+struct ql_kernel;
+struct ql_plan;
+
+/* A kernel from outside. Buffers hold each operand in its own datatype; omitted ones are NULL. */
+typedef bool ql_foreign_kernel(void *context, const void *const *inputs, void *const *outputs,
+                               struct qnnlint_error *error);
+
+/* One node, bound to a built-in kernel or else to a foreign one. */
+struct ql_step {
+    const struct ql_op *op;
+    const struct ql_kernel *kernel;
+    ql_foreign_kernel *foreign_kernel;
+    void *foreign_context;
+};
+
+/* The caller's memory for a tensor: ql_tensor_bytes() of it, in the tensor's own datatype. */
+struct ql_binding {
+    const struct ql_tensor *tensor;
+    void *data;
+};
+
+enum ql_float_precision {
+    QL_FLOATS_AS_DECLARED,
+    QL_FLOATS_ROUNDED_TO_FP16,
+};
+
+struct ql_executor {
+    /* NULL when there is no kernel for the op type. */
+    const struct ql_kernel *(*find_kernel)(const char *op_type);
+
+    /*
+     * Steps come in any order. A tensor is known by its address. The ops, their tensors and the
+     * static data must outlive the plan; the array of steps need not.
+     */
+    struct ql_plan *(*create_plan)(const struct ql_step *steps, size_t step_count,
+                                   enum ql_float_precision precision, struct qnnlint_error *error);
+
+    /* Every graph input must be bound. Any written tensor may be. One run at a time per plan. */
+    bool (*run_plan)(struct ql_plan *plan, const struct ql_binding *inputs, size_t input_count,
+                     const struct ql_binding *outputs, size_t output_count,
+                     struct qnnlint_error *error);
+
+    void (*destroy_plan)(struct ql_plan *plan);
+};
+
+#endif

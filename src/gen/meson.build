@@ -1,0 +1,32 @@
+# Built for the build machine, so cross builds work and libcsv is never linked into what ships.
+native_cc = meson.get_compiler('c', native: true)
+libcsv = native_cc.find_library('csv', has_headers: 'csv.h')
+native_libm = native_cc.find_library('m', required: false)
+
+gen_sources = files('generator.c', 'table.c', 'topics.c', 'rules.c')
+gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/text.c')
+
+gen = executable('qnnlint-gen', 'main.c', gen_sources, include_directories: includes,
+                 dependencies: [libcsv, native_libm], native: true)
+
+data = meson.project_source_root() / 'data'
+rule_data = files(data / 'rules/backend.csv', data / 'rules/definition.csv',
+                  data / 'rules/graph.csv', data / 'rules/onnx.csv')
+
+# Each topic of topics.c: the data that it reads and the files that it emits.
+topics = {}
+topics += {'rules': [rule_data, ['rule_ids.h', 'rule_table.c']]}
+
+generated_headers = []
+generated_sources = []
+foreach topic, io : topics
+  emitted = custom_target(topic, command: [gen, topic, data, '@OUTDIR@'],
+                          depend_files: io[0], output: io[1])
+  foreach file : emitted.to_list()
+    if file.full_path().endswith('.h')
+      generated_headers += file
+    elif file.full_path().endswith('.c')
+      generated_sources += file
+    endif
+  endforeach
+endforeach

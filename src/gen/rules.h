@@ -1,0 +1,10 @@
+#ifndef QL_GEN_RULES_H
+#define QL_GEN_RULES_H
+
+#include "gen/table.h"
+
+/* Every file of the rule registry, as one table. */
+const struct table *load_rules(void);
+void generate_rules(void);
+
+#endif

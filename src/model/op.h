@@ -1,0 +1,36 @@
+/* One op with its operands: what the engine judges and what a kernel computes. */
+#ifndef QL_MODEL_OP_H
+#define QL_MODEL_OP_H
+
+#include "model/tensor.h"
+
+#define QL_BUILTIN_PACKAGE "qti.aisw"
+
+struct ql_param {
+    const char *name;
+    const struct ql_tensor *tensor; /* NULL for a scalar, which has the members below */
+    enum ql_datatype datatype;
+    bool value_lost; /* the source recorded only the name */
+    double number;
+    const char *string;
+};
+
+/* No pointer is NULL, unless its array is empty. */
+struct ql_op {
+    const char *name;
+    const char *package;
+    const char *type; /* QNN's name for it, not a converter's */
+    uint32_t param_count;
+    uint32_t input_count;
+    uint32_t output_count;
+    const struct ql_param *params;
+    const struct ql_tensor *const *inputs;
+    const struct ql_tensor *const *outputs;
+};
+
+/* NULL when the operand or parameter is left out. */
+const struct ql_tensor *ql_op_input(const struct ql_op *op, uint32_t index);
+const struct ql_tensor *ql_op_output(const struct ql_op *op, uint32_t index);
+const struct ql_param *ql_op_param(const struct ql_op *op, const char *name);
+
+#endif

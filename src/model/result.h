@@ -1,0 +1,86 @@
+/* What checking one file against one target gave. It owns its strings and outlives the graph. */
+#ifndef QL_MODEL_RESULT_H
+#define QL_MODEL_RESULT_H
+
+#include <stddef.h>
+
+#include <qnnlint/common.h>
+
+#include "model/arena.h"
+#include "model/edit.h"
+
+#define QL_NO_NODE UINT32_MAX
+
+/* Only `rule` and `message` are never NULL. */
+struct ql_finding {
+    const char *rule;
+    enum qnnlint_severity severity;
+    bool malformed; /* an error on every target, which nothing excuses */
+    uint32_t node_index;
+    uint32_t line;
+    const char *node;
+    const char *op;
+    const char *onnx_op;
+    const char *operand;
+    const char *tensor;
+    const char *tensor_type; /* "UFIXED_POINT_16 [1,12,64,128]" */
+    const char *cause;       /* findings of one rule with the same cause are shown as one entry */
+    const char *message;
+    const char *actual;
+    const char *expected;
+    const char *source;
+    const char *fix;
+    size_t edit_count;
+    const struct ql_edit *edits;
+    bool baselined;
+};
+
+/* As much of a graph as ranking, baselines and pictures need. Results may share one. */
+struct ql_outline {
+    size_t node_count;
+    struct ql_outline_node {
+        const char *name;
+        const char *op;
+        const char *shapes; /* of its operands: recognises a renamed node */
+        uint64_t macs;
+        uint32_t producer_count;
+        const uint32_t *producers; /* the nodes that write its inputs */
+    } * nodes;
+    const uint32_t *order; /* every node, producers first; those on a cycle come last */
+};
+
+struct ql_placement {
+    enum qnnlint_verdict verdict;
+    uint32_t partition; /* from 1; 0 when the node is rejected */
+};
+
+struct ql_result {
+    struct ql_arena arena;
+    const char *file;
+    struct {
+        const char *backend; /* "htp" */
+        const char *soc;     /* "SM8650", or NULL */
+        const char *arch;    /* "v75", or NULL */
+        const char *sdk;     /* "2.51" */
+    } target;
+    const char *needs; /* with no chip named: "v73 or later, FP16", or NULL */
+    enum qnnlint_verdict verdict;
+    struct {
+        size_t nodes;
+        size_t rejected;
+        size_t unknown;
+        size_t partitions;
+    } summary;
+    size_t finding_count;
+    struct ql_finding *findings;
+    const struct ql_outline *outline;
+    struct ql_placement *placements; /* one per node of the outline */
+    struct {
+        bool present;
+        bool loads;
+        size_t cpu_node_count;
+        const char **cpu_nodes;
+    } onnx;
+};
+
+#endif

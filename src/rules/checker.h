@@ -1,0 +1,27 @@
+/* The state of one check, shared by the files of the engine. */
+#ifndef QL_RULES_CHECKER_H
+#define QL_RULES_CHECKER_H
+
+#include "rules/engine.h"
+
+struct ql_checker {
+    const struct ql_op *op;
+    const struct ql_target *target;
+    const struct ql_sink *sink;
+    const struct ql_opdef *definition;
+    struct ql_judgement judgement;
+};
+
+/* Worsens the verdict and says whether the sink wants to hear why. */
+bool ql_checker_count(struct ql_checker *c, enum ql_rule_id rule, enum qnnlint_severity severity);
+
+/* The arguments after the severity are members of ql_fault, evaluated only if they are wanted. */
+#define QL_REPORT(c, rule_id, level, ...)                                                          \
+    do {                                                                                           \
+        if (ql_checker_count((c), (rule_id), (level)))                                             \
+            (c)->sink->report(                                                                     \
+                (c)->sink->context,                                                                \
+                &(struct ql_fault){.rule = (rule_id), .severity = (level), __VA_ARGS__});          \
+    } while (0)
+
+#endif

@@ -1,0 +1,7 @@
+tables_sources = []
+tables_sources += files('rule.c')
+
+tables_lib = static_library('tables', tables_sources, generated_sources, generated_headers,
+                            dependencies: model_dep, pic: true)
+tables_dep = declare_dependency(link_with: tables_lib, sources: generated_headers,
+                                dependencies: model_dep)

@@ -1,0 +1,52 @@
+/* What a graph is checked against: BACKEND[:CHIP][@SDK]. */
+#ifndef QL_TABLES_TARGET_H
+#define QL_TABLES_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <qnnlint/common.h>
+
+enum ql_backend {
+    QL_BACKEND_CPU,
+    QL_BACKEND_GPU,
+    QL_BACKEND_HTA,
+    QL_BACKEND_LPAI,
+    QL_BACKEND_HTP,
+    QL_BACKEND_HTP_QEMU,
+    QL_BACKEND_DSP,
+    QL_BACKEND_COUNT,
+};
+
+/* An SDK release as major x 100 + minor. */
+enum {
+    QL_SDK_OLDEST = 225,
+    QL_SDK_NEWEST = 251,
+};
+
+enum ql_answer {
+    QL_ANSWER_UNKNOWN,
+    QL_ANSWER_NO,
+    QL_ANSWER_YES,
+};
+
+struct ql_target {
+    enum ql_backend backend;
+    bool names_chip;    /* false: limits that depend on the chip become needs, not errors */
+    const char *soc;    /* part number; NULL when only an architecture was named */
+    uint32_t soc_model; /* QNN's number for the chip; 0 when not known */
+    uint16_t arch;      /* 75 for v75; 0 when not known */
+    enum ql_answer fp16;
+    uint16_t sdk;       /* the release that is checked */
+    uint16_t sdk_asked; /* differs when the user named one beyond our data */
+};
+
+const char *ql_backend_name(enum ql_backend backend);
+
+/* A NULL or empty spec is the default target. */
+bool ql_target_parse(const char *spec, struct ql_target *target, struct qnnlint_error *error);
+
+/* Sets the chip from QNN's numbers, either of which may be 0. The chip's number wins. */
+void ql_target_set_chip(struct ql_target *target, uint32_t soc_model, uint16_t arch);
+
+#endif

@@ -1,0 +1,49 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_runtest_setup(item):
+    sanitized = os.environ.get("QNNLINT_TEST_SANITIZE", "none") != "none"
+    if sanitized and item.get_closest_marker("loads_library"):
+        pytest.skip("Python cannot load a sanitized library")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build():
+    return Path(os.environ.get("QNNLINT_TEST_BUILD", ROOT / "build")).resolve()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = os.environ.get("QNNLINT_TEST_SHARED")
+    if not folder:
+        pytest.skip("needs third-party files: set Meson's option `shared`")
+    return (ROOT / folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def program(build):
+    return build / "src" / "cli" / "qnnlint"
+
+
+@pytest.fixture(scope="session")
+def qnnlint(program):
+    """Run the command; `status` is the exit status that it must give."""
+
+    def run(*arguments, status=None, **options):
+        command = [program, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        assert done.returncode in ((0, 1, 2) if status is None else (status,)), done
+        return done
+
+    return run

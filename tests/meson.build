@@ -1,0 +1,37 @@
+test_includes = include_directories('.')
+test_env = {'QNNLINT_TEST_BUILD': meson.project_build_root(),
+            'QNNLINT_TEST_SOURCE': meson.project_source_root(),
+            'QNNLINT_TEST_SHARED': get_option('shared'),
+            'QNNLINT_TEST_SANITIZE': get_option('b_sanitize')}
+subdir('support')
+
+# Each folder adds its Check programs as name: [sources, dependencies], and its pytest suite.
+check_programs = {}
+pytest_folders = []
+subdir('model')
+subdir('gen')
+subdir('tables')
+subdir('definition')
+subdir('rules')
+subdir('read')
+subdir('lint')
+subdir('report')
+subdir('api')
+subdir('exec')
+subdir('backend')
+subdir('client')
+subdir('cli')
+subdir('python')
+
+foreach name, parts : check_programs
+  program = executable('test-' + name, parts[0], dependencies: [test_support_dep, parts[1]])
+  test(name, program, env: test_env, suite: 'check', timeout: 300)
+endforeach
+
+test_python = find_program(get_option('test_python'), required: false)
+if test_python.found()
+  foreach folder : pytest_folders
+    test('pytest-' + folder, test_python, env: test_env, suite: 'pytest', timeout: 600,
+         args: [files('support/run_pytest.py'), meson.current_source_dir() / folder])
+  endforeach
+endif

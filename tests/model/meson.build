@@ -1,0 +1,1 @@
+check_programs += {'model': [files('test_model.c'), []]}
