@@ -1,0 +1,192 @@
+#include "model/save.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "model/error.h"
+
+enum {
+    MAX_LINKS = 40,
+};
+
+struct job {
+    const char *path;
+    ql_writer *writer;
+    const void *context;
+    struct qnnlint_error *error;
+};
+
+static bool
+fail_to_write(const char *name, struct qnnlint_error *error)
+{
+    if (errno == ENOMEM)
+        return ql_fail_memory(error);
+    return ql_fail(error, QNNLINT_ERROR_IO, "cannot write %s: %m", name);
+}
+
+bool
+ql_stream_finish(FILE *stream, const char *name, struct qnnlint_error *error)
+{
+    return (fflush(stream) == 0 && !ferror(stream)) || fail_to_write(name, error);
+}
+
+/* Closes the descriptor. A negative one is a failure that errno explains. */
+static bool
+write_descriptor(const struct job *job, int descriptor, bool sync)
+{
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+
+    if (!stream) {
+        fail_to_write(job->path, job->error);
+        if (descriptor >= 0)
+            close(descriptor);
+        return false;
+    }
+
+    bool ok = job->writer(stream, job->context, job->error) &&
+              ql_stream_finish(stream, job->path, job->error);
+    if (ok && sync && fsync(descriptor) != 0)
+        ok = fail_to_write(job->path, job->error);
+    if (fclose(stream) != 0 && ok)
+        ok = fail_to_write(job->path, job->error);
+    return ok;
+}
+
+/* Puts `name` in place of the path's last part, or of all of it if `name` is absolute. */
+static bool
+replace_name(char path[PATH_MAX], const char *name)
+{
+    const char *slash = strrchr(path, '/');
+    size_t kept = slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0;
+
+    if ((size_t)snprintf(path + kept, PATH_MAX - kept, "%s", name) < PATH_MAX - kept)
+        return true;
+    errno = ENAMETOOLONG;
+    return false;
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. */
+static bool
+follow_links(char path[PATH_MAX])
+{
+    char link[PATH_MAX];
+
+    for (int i = 0; i < MAX_LINKS; i++) {
+        ssize_t length = readlink(path, link, sizeof link - 1);
+
+        if (length < 0)
+            return errno == EINVAL || errno == ENOENT;
+        link[length] = '\0';
+        if (!replace_name(path, link))
+            return false;
+    }
+    errno = ELOOP;
+    return false;
+}
+
+/* Not mkstemp, whose files ignore the umask, which no thread-safe call can read. */
+static int
+create_beside(char path[PATH_MAX])
+{
+    for (unsigned attempt = 0;; attempt++) {
+        char name[64];
+
+        snprintf(name, sizeof name, ".qnnlint-%ld-%u.tmp", (long)getpid(), attempt);
+        if (!replace_name(path, name))
+            return -1;
+
+        int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
+    }
+}
+
+static bool
+write_and_rename(const struct job *job, const struct stat *old)
+{
+    char destination[PATH_MAX] = "";
+    char temporary[PATH_MAX];
+
+    if (!replace_name(destination, job->path) || !follow_links(destination))
+        return fail_to_write(job->path, job->error);
+    memcpy(temporary, destination, sizeof temporary);
+
+    int descriptor = create_beside(temporary);
+    if (descriptor < 0)
+        return fail_to_write(job->path, job->error);
+    if (old)
+        fchmod(descriptor, old->st_mode & 0777); /* fails only where files have no modes */
+
+    bool ok = write_descriptor(job, descriptor, old != NULL) &&
+              (rename(temporary, destination) == 0 || fail_to_write(job->path, job->error));
+    if (!ok)
+        unlink(temporary);
+    return ok;
+}
+
+static bool
+replace_uninterrupted(const struct job *job, const struct stat *old)
+{
+    sigset_t fatal;
+    sigset_t previous;
+
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGHUP);
+    sigaddset(&fatal, SIGINT);
+    sigaddset(&fatal, SIGTERM);
+    sigaddset(&fatal, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &fatal, &previous);
+    bool ok = write_and_rename(job, old);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return ok;
+}
+
+bool
+ql_save(const char *path, ql_writer *writer, const void *context, struct qnnlint_error *error)
+{
+    const struct job job = {path, writer, context, error};
+    struct stat old;
+
+    if (stat(path, &old) != 0)
+        return errno == ENOENT ? replace_uninterrupted(&job, NULL) : fail_to_write(path, error);
+
+    /* Renaming over a redirected /dev/stdout would cut off everything else written there. */
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        struct stat own;
+
+        if (fstat(descriptor, &own) == 0 && own.st_dev == old.st_dev && own.st_ino == old.st_ino)
+            return write_descriptor(&job, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), false);
+    }
+    if (!S_ISREG(old.st_mode))
+        return write_descriptor(&job, open(path, O_WRONLY | O_CLOEXEC), false);
+    if (access(path, W_OK) != 0)
+        return fail_to_write(path, error);
+    return replace_uninterrupted(&job, &old);
+}
+
+struct bytes {
+    const void *start;
+    size_t size;
+};
+
+static bool
+write_bytes(FILE *stream, const void *context, struct qnnlint_error *error)
+{
+    const struct bytes *bytes = context;
+
+    (void)error;
+    if (bytes->size > 0)
+        fwrite(bytes->start, 1, bytes->size, stream);
+    return true;
+}
+
+bool
+ql_save_bytes(const char *path, const void *bytes, size_t size, struct qnnlint_error *error)
+{
+    return ql_save(path, write_bytes, &(struct bytes){bytes, size}, error);
+}
