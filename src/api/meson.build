@@ -1,0 +1,20 @@
+api_sources = []
+api_sources += files('version.c')
+
+api_uses = [rules_dep, jansson]
+
+api_lib = static_library('api', api_sources, dependencies: api_uses, pic: true)
+api_dep = declare_dependency(link_with: api_lib, dependencies: api_uses)
+
+version_map = meson.current_source_dir() / 'qnnlint.map'
+libqnnlint = both_libraries('qnnlint', objects: api_lib.extract_all_objects(recursive: false),
+                            dependencies: api_uses,
+                            link_args: '-Wl,--version-script=' + version_map,
+                            link_depends: version_map, version: meson.project_version(),
+                            install: true)
+
+# By name: given the target, Meson would list the folders' own libraries, which are not installed.
+import('pkgconfig').generate(name: 'qnnlint',
+                             description: 'Checks model graphs against the limits of QNN backends',
+                             libraries: ['-L${libdir}', '-lqnnlint'], requires_private: jansson,
+                             libraries_private: libm)

@@ -33,6 +33,7 @@ struct ql_finding {
     size_t edit_count;
     const struct ql_edit *edits;
     bool baselined;
+    bool fails_gate;
 };
 
 /* As much of a graph as ranking, baselines and pictures need. Results may share one. */

@@ -1,0 +1,8 @@
+/* All of libqnnlint: will a QNN backend accept this graph, and if not, why not? */
+#ifndef QNNLINT_QNNLINT_H
+#define QNNLINT_QNNLINT_H
+
+#include <qnnlint/common.h>
+#include <qnnlint/version.h>
+
+#endif

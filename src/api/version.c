@@ -1,0 +1,7 @@
+#include <qnnlint/version.h>
+
+const char *
+qnnlint_version(void)
+{
+    return QNNLINT_VERSION;
+}

@@ -1,0 +1,55 @@
+/* What a team lets through: limits, overrides of rules, and findings that it already knows. */
+#ifndef QL_MODEL_POLICY_H
+#define QL_MODEL_POLICY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <qnnlint/common.h>
+
+#include "model/arena.h"
+
+#define QL_NO_BUDGET SIZE_MAX
+
+struct ql_limits {
+    enum qnnlint_severity fail_on;
+    size_t max_fallback;
+    size_t max_partitions;
+};
+
+#define QL_DEFAULT_LIMITS ((struct ql_limits){QNNLINT_SEVERITY_ERROR, QL_NO_BUDGET, QL_NO_BUDGET})
+
+/* Ignores the findings that it matches, or gives them another severity. */
+struct ql_override {
+    /* A NULL one matches everything. All but `rule` are patterns, with * and ?. */
+    const char *rule;
+    const char *op;
+    const char *node;
+    const char *reason;
+    const char *label; /* for messages: "rule rank, node conv_*" */
+    bool ignores;
+    enum qnnlint_severity severity;
+};
+
+/* One known finding. No member is NULL; what the finding lacks is "". */
+struct ql_baseline_entry {
+    const char *file; /* relative to the baseline's folder */
+    const char *backend;
+    const char *chip; /* the part number, or else the architecture */
+    const char *rule;
+    const char *node;
+    const char *operand;
+    const char *op;
+    const char *shapes;
+    const char *fault; /* the value that was found */
+    enum qnnlint_severity severity;
+};
+
+struct ql_baseline {
+    struct ql_arena arena;
+    size_t entry_count;
+    struct ql_baseline_entry *entries;
+};
+
+#endif
