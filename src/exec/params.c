@@ -1,0 +1,102 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "exec/kernel.h"
+
+static size_t
+length_of(const struct ql_param *param)
+{
+    if (!param || param->value_lost)
+        return 0;
+    if (!param->tensor)
+        return 1;
+    return param->tensor->data ? ql_tensor_elements(param->tensor) : 0;
+}
+
+static double
+value_of(const struct ql_param *param, size_t index)
+{
+    return param->tensor ? ql_tensor_value(param->tensor, index) : param->number;
+}
+
+int64_t
+ql_to_integer(double value)
+{
+    const double limit = 0x1p62 - 0x1p9;
+
+    return (int64_t)fmin(fmax(value, -limit), limit);
+}
+
+bool
+ql_has_param(const struct ql_call *call, const char *name)
+{
+    return ql_op_param(call->op, name) != NULL;
+}
+
+size_t
+ql_param_length(const struct ql_call *call, const char *name)
+{
+    return length_of(ql_op_param(call->op, name));
+}
+
+double
+ql_number(const struct ql_call *call, const char *name, double absent)
+{
+    const struct ql_param *param = ql_op_param(call->op, name);
+
+    return length_of(param) ? value_of(param, 0) : absent;
+}
+
+int64_t
+ql_integer(const struct ql_call *call, const char *name, int64_t absent)
+{
+    return ql_param_length(call, name) ? ql_to_integer(ql_number(call, name, 0)) : absent;
+}
+
+bool
+ql_flag(const struct ql_call *call, const char *name, bool absent)
+{
+    return ql_number(call, name, absent) != 0;
+}
+
+static bool
+expect_length(struct ql_call *call, const struct ql_param *param, size_t count)
+{
+    return !param || length_of(param) == count ||
+           ql_refuse(call, "%s has %zu values, expected %zu", param->name, length_of(param), count);
+}
+
+bool
+ql_numbers(struct ql_call *call, const char *name, size_t count, double absent, double *values)
+{
+    const struct ql_param *param = ql_op_param(call->op, name);
+
+    if (!expect_length(call, param, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        values[i] = param ? value_of(param, i) : absent;
+    return true;
+}
+
+bool
+ql_integers(struct ql_call *call, const char *name, size_t count, int64_t absent, int64_t *values)
+{
+    const struct ql_param *param = ql_op_param(call->op, name);
+
+    if (!expect_length(call, param, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        values[i] = param ? ql_to_integer(value_of(param, i)) : absent;
+    return true;
+}
+
+bool
+ql_axis(struct ql_call *call, const char *name, int64_t absent, uint32_t rank, uint32_t *axis)
+{
+    int64_t given = ql_integer(call, name, absent);
+    bool inside = given >= 0 && given < rank;
+
+    *axis = inside ? (uint32_t)given : 0;
+    return inside ||
+           ql_refuse(call, "%s %" PRId64 " is out of range for rank %u", name, given, rank);
+}
