@@ -38,15 +38,19 @@ struct ql_target {
     uint16_t arch;      /* 75 for v75; 0 when not known */
     enum ql_answer fp16;
     uint16_t sdk;       /* the release that is checked */
-    uint16_t sdk_asked; /* differs when the user named one beyond our data */
+    uint16_t sdk_asked; /* differs when the user named one newer or older than our data */
 };
 
 const char *ql_backend_name(enum ql_backend backend);
+bool ql_backend_parse(const char *name, enum ql_backend *backend, struct qnnlint_error *error);
 
 /* A NULL or empty spec is the default target. */
 bool ql_target_parse(const char *spec, struct ql_target *target, struct qnnlint_error *error);
 
 /* Sets the chip from QNN's numbers, either of which may be 0. The chip's number wins. */
 void ql_target_set_chip(struct ql_target *target, uint32_t soc_model, uint16_t arch);
+
+/* Fails when no chip has the target's architecture, or the target is HTP and its chip has none. */
+bool ql_target_check_chip(const struct ql_target *target, struct qnnlint_error *error);
 
 #endif

@@ -1,0 +1,45 @@
+#include "tables/name.h"
+
+#include <string.h>
+
+static const char *
+skip_separators(const char *name)
+{
+    return name + strspn(name, " \t-_");
+}
+
+/* Not tolower(), which follows the locale. */
+static int
+lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static const char *
+match_prefix(const char *name, const char *prefix)
+{
+    for (;; name++, prefix++) {
+        name = skip_separators(name);
+        prefix = skip_separators(prefix);
+        if (!*prefix)
+            return name;
+        if (lower(*name) != lower(*prefix))
+            return NULL;
+    }
+}
+
+bool
+ql_name_equals(const char *a, const char *b)
+{
+    const char *rest = match_prefix(a, b);
+
+    return rest && !*rest;
+}
+
+const char *
+ql_name_after(const char *name, const char *prefix)
+{
+    const char *rest = match_prefix(name, prefix);
+
+    return rest ? rest : name;
+}

@@ -1,0 +1,94 @@
+#include "tables/soc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/error.h"
+#include "model/suggest.h"
+#include "tables/name.h"
+
+static const char digits[] = "0123456789";
+
+static const char *
+without_brand(const char *name)
+{
+    return ql_name_after(ql_name_after(ql_name_after(name, "Qualcomm"), "Snapdragon"),
+                         "Dragonwing");
+}
+
+static bool
+answers_to(const struct ql_soc *soc, const char *name)
+{
+    for (const char *const *alias = soc->aliases; *alias; alias++) {
+        if (ql_name_equals(name, without_brand(*alias)))
+            return true;
+    }
+    return ql_name_equals(name, soc->name);
+}
+
+static void
+fail_with_nearest(const char *name, struct qnnlint_error *error)
+{
+    struct ql_suggestions nearest = {.typed = name};
+    struct ql_text text = {0};
+
+    for (const struct ql_soc *soc = ql_socs; soc < ql_socs + ql_soc_count; soc++) {
+        ql_suggestions_offer(&nearest, soc->name);
+        for (const char *const *alias = soc->aliases; *alias; alias++)
+            ql_suggestions_offer(&nearest, *alias);
+    }
+    ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown chip '%.100s'%s", name,
+            nearest.count ? ql_suggestions_describe(&nearest, &text)
+                          : "; `qnnlint socs` lists them");
+}
+
+const struct ql_soc *
+ql_soc_with_id(uint32_t id)
+{
+    for (const struct ql_soc *soc = ql_socs; soc < ql_socs + ql_soc_count; soc++) {
+        if (soc->id == id && soc->owns_id)
+            return soc;
+    }
+    return NULL;
+}
+
+const struct ql_soc *
+ql_soc_find(const char *name, struct qnnlint_error *error)
+{
+    const char *bare = without_brand(name);
+    size_t length = strlen(name);
+    const struct ql_soc *found = NULL;
+
+    if (length < 10 && strspn(name, digits) == length)
+        found = ql_soc_with_id((uint32_t)strtoul(name, NULL, 10));
+    for (size_t i = 0; !found && i < ql_soc_count; i++) {
+        if (answers_to(&ql_socs[i], bare))
+            found = &ql_socs[i];
+    }
+    if (!found)
+        fail_with_nearest(name, error);
+    return found;
+}
+
+uint16_t
+ql_arch_parse(const char *text)
+{
+    if ((*text != 'v' && *text != 'V') || strlen(text) != 3 || strspn(text + 1, digits) != 2)
+        return 0;
+    return (uint16_t)strtoul(text + 1, NULL, 10);
+}
+
+enum ql_answer
+ql_arch_fp16(uint16_t arch)
+{
+    enum ql_answer agreed = QL_ANSWER_UNKNOWN;
+
+    for (const struct ql_soc *soc = ql_socs; arch && soc < ql_socs + ql_soc_count; soc++) {
+        if (soc->arch != arch || soc->fp16 == QL_ANSWER_UNKNOWN)
+            continue;
+        if (agreed != QL_ANSWER_UNKNOWN && agreed != soc->fp16)
+            return QL_ANSWER_UNKNOWN;
+        agreed = soc->fp16;
+    }
+    return agreed;
+}
