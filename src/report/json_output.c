@@ -1,0 +1,101 @@
+#include "report/json_output.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Nine digits give back any float32. ASCII keeps terminal controls and bidi marks inert. */
+#define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9))
+
+static json_t *
+repaired_string(const char *text)
+{
+    char *repaired = calloc(strlen(text) + 1, sizeof "\\xNN" - 1);
+    char *end = repaired;
+
+    if (!repaired)
+        return NULL;
+    while (*text) {
+        uint32_t character;
+        size_t length = ql_utf8_decode(text, &character);
+
+        if (length)
+            memcpy(end, text, length);
+        end += length ? length : (size_t)sprintf(end, "\\x%02x", character);
+        text += length ? length : 1;
+    }
+
+    json_t *string = json_string(repaired);
+    free(repaired);
+    return string;
+}
+
+json_t *
+ql_json_text(struct ql_output *out, const char *text)
+{
+    if (!text)
+        return NULL;
+
+    json_t *string = json_string(text);
+    return ql_output_require(out, string ? string : repaired_string(text));
+}
+
+void
+ql_json_set(struct ql_output *out, json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new_nocheck(object, key, value) != 0)
+        ql_output_fail(out, ENOMEM);
+}
+
+void
+ql_json_append(struct ql_output *out, json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) != 0)
+        ql_output_fail(out, ENOMEM);
+}
+
+/* Keeps "</script>" out of a page that embeds the JSON, and "##[command]" out of a CI log. */
+static int
+write_chunk(const char *bytes, size_t count, void *output)
+{
+    size_t start = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        if (bytes[i] == '<' || (bytes[i] == '#' && i > 0 && bytes[i - 1] == '#')) {
+            ql_output_bytes(output, bytes + start, i - start);
+            ql_output_markup(output, bytes[i] == '<' ? "\\u003c" : "\\u0023");
+            start = i + 1;
+        }
+    }
+    ql_output_bytes(output, bytes + start, count - start);
+    return 0;
+}
+
+static void
+dump(struct ql_output *out, json_t *value, size_t flags)
+{
+    if (!out->failure && (!value || json_dump_callback(value, write_chunk, out, flags) != 0))
+        ql_output_fail(out, ENOMEM);
+    json_decref(value);
+}
+
+void
+ql_json_write(struct ql_output *out, json_t *value)
+{
+    dump(out, value, DUMP_FLAGS);
+}
+
+void
+ql_json_open(struct ql_output *out, json_t *value, const char *array_key)
+{
+    ql_print(out, "{");
+    dump(out, value, DUMP_FLAGS | JSON_EMBED);
+    ql_print(out, ", \"%s\": [", array_key);
+}
+
+void
+ql_json_element(struct ql_output *out, size_t index, json_t *value)
+{
+    ql_output_markup(out, index ? ",\n  " : "\n  ");
+    ql_json_write(out, value);
+}

@@ -1,0 +1,148 @@
+#include "report/output.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "model/text.h"
+
+const struct ql_escapes ql_no_escapes = {{NULL}};
+const struct ql_escapes ql_xml_escapes = {
+    {['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;"}};
+
+void
+ql_output_fail(struct ql_output *out, int failure)
+{
+    if (!out->failure)
+        out->failure = failure ? failure : EIO;
+}
+
+void *
+ql_output_require(struct ql_output *out, void *allocation)
+{
+    if (!allocation)
+        ql_output_fail(out, ENOMEM);
+    return allocation;
+}
+
+void
+ql_output_bytes(struct ql_output *out, const char *bytes, size_t count)
+{
+    if (!out->failure && fwrite(bytes, 1, count, out->stream) != count)
+        ql_output_fail(out, errno);
+    out->written += count;
+}
+
+void
+ql_output_markup(struct ql_output *out, const char *markup)
+{
+    ql_output_bytes(out, markup, strlen(markup));
+}
+
+size_t
+ql_utf8_decode(const char *string, uint32_t *character)
+{
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string;
+
+    *character = bytes[0];
+    if (bytes[0] < 0x80)
+        return 1;
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
+        return 0;
+
+    size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
+    uint32_t value = bytes[0] & (0x7FU >> length);
+
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        value = value << 6 | (bytes[i] & 0x3F);
+    }
+    if (value < least[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+        return 0;
+    *character = value;
+    return length;
+}
+
+/* Controls, line separators, marks that reorder or hide text, and what XML forbids. */
+static bool
+is_invisible(uint32_t c)
+{
+    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x61C || c == 0x200B || c == 0x200E ||
+           c == 0x200F || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2060 && c <= 0x2069) ||
+           c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
+}
+
+static void
+write_escaped(struct ql_output *out, const char *text, size_t count)
+{
+    size_t start = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        unsigned char byte = (unsigned char)text[i];
+
+        if (byte < 0x80 && out->escapes->of[byte]) {
+            ql_output_bytes(out, text + start, i - start);
+            ql_output_markup(out, out->escapes->of[byte]);
+            start = i + 1;
+        }
+    }
+    ql_output_bytes(out, text + start, count - start);
+}
+
+static void
+spell_out(struct ql_output *out, uint32_t character, bool is_byte)
+{
+    struct ql_text spelling = {0};
+
+    if (character == '\n')
+        ql_text_add(&spelling, "\\n");
+    else
+        ql_text_add(&spelling, is_byte ? "\\x%02x" : "\\u%04x", character);
+    write_escaped(out, spelling.chars, spelling.length);
+}
+
+static void
+write_text(struct ql_output *out, const char *text)
+{
+    const char *pending = text;
+
+    while (*text) {
+        uint32_t character;
+        size_t length = ql_utf8_decode(text, &character);
+        /* CI runners obey ##[command] and ##vso[command] anywhere in a line. */
+        bool starts_command = text[0] == '#' && text[1] == '#';
+
+        if (length && !is_invisible(character) && !starts_command) {
+            text += length;
+            continue;
+        }
+        write_escaped(out, pending, (size_t)(text - pending));
+        spell_out(out, character, length < 2);
+        pending = text += length ? length : 1;
+    }
+    write_escaped(out, pending, (size_t)(text - pending));
+}
+
+void
+ql_print(struct ql_output *out, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    for (const char *mark; (mark = strchr(format, '%'));) {
+        ql_output_bytes(out, format, (size_t)(mark - format));
+        format = mark + 2;
+        if (mark[1] == 's') {
+            write_text(out, va_arg(arguments, const char *));
+        } else if (mark[1] == 'z') {
+            ql_output_markup(out, QL_TEXT("%zu", va_arg(arguments, size_t)));
+            format++;
+        } else {
+            ql_output_markup(out, "%");
+        }
+    }
+    va_end(arguments);
+    ql_output_markup(out, format);
+}

@@ -1,0 +1,61 @@
+#include "report/report.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+#include "model/error.h"
+#include "model/text.h"
+#include "report/formats.h"
+
+static const struct {
+    const char *name;
+    void (*write)(struct ql_output *out, const struct ql_report *report);
+} formats[QL_REPORT_FORMAT_COUNT] = {
+    [QL_REPORT_TEXT] = {"text", NULL},     [QL_REPORT_JSON] = {"json", ql_write_json},
+    [QL_REPORT_SARIF] = {"sarif", NULL},   [QL_REPORT_JUNIT] = {"junit", NULL},
+    [QL_REPORT_GITHUB] = {"github", NULL}, [QL_REPORT_MARKDOWN] = {"markdown", NULL},
+    [QL_REPORT_HTML] = {"html", NULL},
+};
+
+const char *
+ql_report_format_name(enum ql_report_format format)
+{
+    return formats[format].name;
+}
+
+bool
+ql_report_format_parse(const char *name, enum ql_report_format *format, struct qnnlint_error *error)
+{
+    struct ql_text known = {0};
+
+    for (size_t i = 0; i < QL_COUNT(formats); i++) {
+        if (strcasecmp(name, formats[i].name) == 0) {
+            *format = (enum ql_report_format)i;
+            return true;
+        }
+        ql_text_add(&known, "%s%s", i ? ", " : "", formats[i].name);
+    }
+    return ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown format '%s'; the formats are %s", name,
+                   known.chars);
+}
+
+bool
+ql_report_write(const struct ql_report *report, enum ql_report_format format, FILE *stream,
+                struct qnnlint_error *error)
+{
+    struct ql_output out = {.stream = stream, .escapes = &ql_no_escapes};
+
+    if (!formats[format].write)
+        return ql_fail(error, QNNLINT_ERROR_ARGUMENT, "the %s format is not available",
+                       formats[format].name);
+    formats[format].write(&out, report);
+    if (fflush(stream) != 0)
+        ql_output_fail(&out, errno);
+    if (out.failure == ENOMEM)
+        return ql_fail_memory(error);
+    if (out.failure)
+        return ql_fail(error, QNNLINT_ERROR_IO, "cannot write the %s report: %s",
+                       formats[format].name, strerror(out.failure));
+    return true;
+}
