@@ -54,4 +54,6 @@ struct ql_executor {
     void (*destroy_plan)(struct ql_plan *plan);
 };
 
+QNNLINT_API extern const struct ql_executor qnnlint_executor;
+
 #endif

@@ -45,6 +45,7 @@ struct ql_kernel {
     int variant;            /* tells apart the ops that share a function */
     uint32_t lazy_inputs;   /* bit i: in[i] has no `values`; ql_read() gives parts of it */
     bool ignores_encodings; /* fixed point counts as the plain integer of its width */
+    bool keeps_fp32;        /* even on a target that rounds FLOAT_32 tensors to FP16 */
 };
 
 /* NULL when the operand is left out. */
@@ -54,6 +55,10 @@ const struct ql_view *ql_output(const struct ql_call *call, uint32_t index);
 /* Widens elements [first, first + count) of an input, which must all exist. */
 void ql_read(const struct ql_call *call, const struct ql_view *input, size_t first, size_t count,
              double *values);
+
+/* The same, but fixed point is not scaled: whole numbers, whose products add up exactly. */
+void ql_read_steps(const struct ql_call *call, const struct ql_view *input, size_t first,
+                   size_t count, double *values);
 
 /* Fails the run with a message, to which the node's name and type are added. Returns false. */
 bool ql_refuse(struct ql_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));

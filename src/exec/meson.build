@@ -3,7 +3,13 @@ if not with_executor
 endif
 
 exec_sources = files(
+  'call.c',
+  'convert.c',
+  'executor.c',
+  'large_integers.c',
   'params.c',
+  'plan.c',
+  'run.c',
   'shape.c',
 )
 kernel_sources = files(
@@ -11,6 +17,12 @@ kernel_sources = files(
   'kernels/softmax.c',
 )
 
+# The conversions at each kernel's edges are only fast when vectorised.
 exec_lib = static_library('exec', exec_sources, kernel_sources,
+                          c_args: ['-fno-trapping-math', '-fno-math-errno'],
+                          override_options: ['optimization=3'],
                           dependencies: [model_dep, cblas], pic: true)
 exec_dep = declare_dependency(link_with: exec_lib, dependencies: [model_dep, cblas])
+
+executor_module = shared_module('qnnlint-executor', link_whole: exec_lib,
+                                dependencies: [model_dep, cblas], install: true)

@@ -1,0 +1,293 @@
+#include "exec/convert.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/half.h"
+
+enum {
+    BLOCK = 2048, /* elements that pass through every stage while they are in the cache */
+};
+
+const char *
+ql_conversion_obstacle(const struct ql_tensor *tensor)
+{
+    const struct ql_encoding *encoding = &tensor->encoding;
+
+    if (ql_datatypes[tensor->datatype].family == QL_FAMILY_OTHER)
+        return "its datatype holds no numbers";
+    if (tensor->format > QL_FORMAT_SPARSE)
+        return "its data format is neither dense nor sparse";
+    if (!ql_datatype_is_quantized(tensor->datatype) || encoding->backend_chooses)
+        return NULL;
+    if (encoding->kind >= QL_ENCODING_BLOCK)
+        return "block and vector encodings cannot be executed";
+    if (encoding->values_lost)
+        return "its scales and offsets are not known";
+    if (ql_encoding_is_per_axis(encoding) &&
+        (encoding->axis < 0 || (uint32_t)encoding->axis >= tensor->rank ||
+         encoding->channels != tensor->dims[encoding->axis]))
+        return "its encoding does not have one scale for each index of an axis";
+    return NULL;
+}
+
+unsigned
+ql_significant_bits(const struct ql_tensor *tensor)
+{
+    unsigned bits = ql_datatypes[tensor->datatype].bits;
+    unsigned asked = tensor->encoding.bitwidth;
+    bool narrower = ql_datatype_is_quantized(tensor->datatype) &&
+                    ql_encoding_has_bitwidth(&tensor->encoding) && asked > 0 && asked < bits;
+
+    return narrower ? asked : bits;
+}
+
+struct range {
+    double least;
+    double most;
+};
+
+static struct range
+stored_range(const struct ql_tensor *tensor)
+{
+    double values = ldexp(1, (int)ql_significant_bits(tensor));
+    double least = ql_datatypes[tensor->datatype].is_signed ? -values / 2 : 0;
+
+    return (struct range){least, least + values - 1};
+}
+
+/* Neighbouring elements that share a scale and an offset. */
+struct run {
+    size_t count;
+    double scale;
+    double offset;
+};
+
+struct runs {
+    const struct ql_encoding *encoding;
+    enum ql_units units;
+    uint32_t channel;
+    size_t length; /* of a whole run */
+    size_t used;   /* of the current one */
+};
+
+static struct runs
+runs_from(const struct ql_tensor *tensor, enum ql_units units, size_t first)
+{
+    struct runs runs = {&tensor->encoding, units, .length = SIZE_MAX};
+
+    if (ql_encoding_channels(runs.encoding) == 0) {
+        runs.units = QL_UNITS_STORED;
+    } else if (ql_encoding_is_per_axis(runs.encoding)) {
+        runs.length = 1;
+        for (uint32_t axis = runs.encoding->axis + 1; axis < tensor->rank; axis++)
+            runs.length *= tensor->dims[axis];
+        runs.channel = first / runs.length % runs.encoding->channels;
+        runs.used = first % runs.length;
+    }
+    return runs;
+}
+
+static inline struct run
+next_run(struct runs *runs, size_t most)
+{
+    struct run run = {runs->length - runs->used < most ? runs->length - runs->used : most, 1, 0};
+
+    if (runs->units == QL_UNITS_REAL)
+        run.scale = ql_encoding_scale(runs->encoding, runs->channel);
+    if (runs->units != QL_UNITS_STORED)
+        run.offset = ql_encoding_offset(runs->encoding, runs->channel);
+    runs->used = 0;
+    if (++runs->channel == runs->encoding->channels)
+        runs->channel = 0;
+    return run;
+}
+
+static void
+dequantize(struct runs runs, size_t count, double *values)
+{
+    while (count) {
+        struct run run = next_run(&runs, count);
+
+        for (size_t i = 0; i < run.count; i++)
+            values[i] = (values[i] + run.offset) * run.scale;
+        values += run.count;
+        count -= run.count;
+    }
+}
+
+static inline double
+saturate(double value, struct range range)
+{
+    value = value > range.least ? value : range.least;
+    return value < range.most ? value : range.most;
+}
+
+/* floor(value + 0.5) for |value| < 2^51, in a form that compilers vectorise. */
+static inline double
+round_half_up(double value)
+{
+    double even = value + 0x1.8p52 - 0x1.8p52;
+
+    return even + (value - even == 0.5 ? 1.0 : 0.0);
+}
+
+static inline double
+zero_if_nan(double value)
+{
+    return isnan(value) ? 0 : value;
+}
+
+static void
+quantize(struct runs runs, struct range range, size_t count, double *values)
+{
+    while (count) {
+        struct run run = next_run(&runs, count);
+
+        for (size_t i = 0; i < run.count; i++) {
+            double steps = zero_if_nan(values[i] / run.scale);
+
+            values[i] = round_half_up(saturate(steps - run.offset, range));
+        }
+        values += run.count;
+        count -= run.count;
+    }
+}
+
+/* Clients leave anything in the bits above a bit width: ONNX Runtime clears them. */
+static void
+drop_spare_bits(const struct ql_tensor *tensor, size_t count, double *values)
+{
+    int64_t least = (int64_t)stored_range(tensor).least;
+    int64_t mask = ((int64_t)1 << ql_significant_bits(tensor)) - 1;
+
+    for (size_t i = 0; i < count; i++)
+        values[i] = (double)((((int64_t)values[i] - least) & mask) + least);
+}
+
+static void
+round_to_fp16(size_t count, double *values)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = ql_half_to_float(ql_half_from_float((float)values[i]));
+}
+
+/*
+ * Every datatype that holds numbers: how it is stored, an `item` as a wide value, and a wide
+ * `value` as an item.
+ */
+#define FOR_EACH_DATATYPE(X)                                                                       \
+    X(QL_INT_8, int8_t, item, value)                                                               \
+    X(QL_INT_16, int16_t, item, value)                                                             \
+    X(QL_INT_32, int32_t, item, value)                                                             \
+    X(QL_INT_64, int64_t, ql_widen_int64(large, item), ql_narrow_int64(large, value))              \
+    X(QL_UINT_8, uint8_t, item, value)                                                             \
+    X(QL_UINT_16, uint16_t, item, value)                                                           \
+    X(QL_UINT_32, uint32_t, item, value)                                                           \
+    X(QL_UINT_64, uint64_t, ql_widen_uint64(large, item), ql_narrow_uint64(large, value))          \
+    X(QL_FLOAT_16, uint16_t, ql_half_to_float(item), ql_half_from_float((float)value))             \
+    X(QL_BFLOAT_16, uint16_t, ql_bfloat_to_float(item), ql_bfloat_from_float((float)value))        \
+    X(QL_FLOAT_32, float, item, value)                                                             \
+    X(QL_FLOAT_64, double, item, value)                                                            \
+    X(QL_SFIXED_POINT_4, int8_t, item, value)                                                      \
+    X(QL_SFIXED_POINT_8, int8_t, item, value)                                                      \
+    X(QL_SFIXED_POINT_16, int16_t, item, value)                                                    \
+    X(QL_SFIXED_POINT_32, int32_t, item, value)                                                    \
+    X(QL_UFIXED_POINT_4, uint8_t, item, value)                                                     \
+    X(QL_UFIXED_POINT_8, uint8_t, item, value)                                                     \
+    X(QL_UFIXED_POINT_16, uint16_t, item, value)                                                   \
+    X(QL_UFIXED_POINT_32, uint32_t, item, value)                                                   \
+    X(QL_BOOL_8, uint8_t, item != 0, value != 0)
+
+#define LOAD(datatype, type, widened, narrowed)                                                    \
+    case datatype:                                                                                 \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            type item;                                                                             \
+            memcpy(&item, stored + (first + i) * sizeof item, sizeof item);                        \
+            values[i] = (double)(widened);                                                         \
+        }                                                                                          \
+        break;
+
+#define STORE(datatype, type, widened, narrowed)                                                   \
+    case datatype:                                                                                 \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            double value = values[i];                                                              \
+            type item = (type)(narrowed);                                                          \
+            memcpy(stored + (first + i) * sizeof item, &item, sizeof item);                        \
+        }                                                                                          \
+        break;
+
+static void
+load(enum ql_datatype datatype, const struct ql_large_integers *large, const char *restrict stored,
+     size_t first, size_t count, double *restrict values)
+{
+    switch (datatype) {
+        FOR_EACH_DATATYPE(LOAD)
+    default:
+        break;
+    }
+}
+
+static void
+store(enum ql_datatype datatype, const struct ql_large_integers *large,
+      const double *restrict values, size_t first, size_t count, char *restrict stored)
+{
+    switch (datatype) {
+        FOR_EACH_DATATYPE(STORE)
+    default:
+        break;
+    }
+}
+
+static void
+widen_block(const struct ql_conversion *conversion, const struct ql_tensor *tensor,
+            const void *stored, size_t first, size_t count, double *values)
+{
+    load(tensor->datatype, &conversion->large, stored, first, count, values);
+    if (ql_datatype_is_quantized(tensor->datatype)) {
+        if (ql_significant_bits(tensor) != (ql_datatypes[tensor->datatype].bits + 7U) / 8 * 8)
+            drop_spare_bits(tensor, count, values);
+        dequantize(runs_from(tensor, conversion->units, first), count, values);
+    } else if (tensor->datatype == QL_FLOAT_32 && conversion->rounds_to_fp16) {
+        round_to_fp16(count, values);
+    }
+}
+
+static void
+narrow_block(const struct ql_conversion *conversion, const struct ql_tensor *tensor, double *values,
+             size_t first, size_t count, void *stored)
+{
+    const struct ql_datatype_facts *facts = &ql_datatypes[tensor->datatype];
+    bool is_fixed_point = facts->family == QL_FAMILY_FIXED_POINT;
+    struct range range = stored_range(tensor);
+
+    if (is_fixed_point && conversion->units != QL_UNITS_STORED) {
+        quantize(runs_from(tensor, conversion->units, first), range, count, values);
+    } else if (is_fixed_point || (facts->family == QL_FAMILY_INTEGER && facts->bits < 64)) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = saturate(zero_if_nan(values[i]), range);
+    } else if (tensor->datatype == QL_FLOAT_32 && conversion->rounds_to_fp16) {
+        round_to_fp16(count, values);
+    }
+    store(tensor->datatype, &conversion->large, values, first, count, stored);
+}
+
+void
+ql_widen(const struct ql_conversion *conversion, const struct ql_tensor *tensor, const void *stored,
+         size_t first, size_t count, double *values)
+{
+    for (size_t done = 0; done < count; done += BLOCK)
+        widen_block(conversion, tensor, stored, first + done,
+                    count - done < BLOCK ? count - done : BLOCK, values + done);
+}
+
+void
+ql_narrow(const struct ql_conversion *conversion, const struct ql_tensor *tensor, double *values,
+          void *stored)
+{
+    size_t count = ql_tensor_elements(tensor);
+
+    for (size_t done = 0; done < count; done += BLOCK)
+        narrow_block(conversion, tensor, values + done, done,
+                     count - done < BLOCK ? count - done : BLOCK, stored);
+}
