@@ -2,7 +2,10 @@
 #ifndef QNNLINT_QNNLINT_H
 #define QNNLINT_QNNLINT_H
 
+#include <qnnlint/capability.h>
 #include <qnnlint/common.h>
+#include <qnnlint/soc.h>
+#include <qnnlint/target.h>
 #include <qnnlint/version.h>
 
 #endif

@@ -4,7 +4,7 @@ libcsv = native_cc.find_library('csv', has_headers: 'csv.h')
 native_libm = native_cc.find_library('m', required: false)
 
 gen_sources = files('generator.c', 'table.c', 'topics.c', 'rules.c')
-gen_sources += files('socs.c')
+gen_sources += files('capabilities.c', 'socs.c')
 gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/text.c')
 
 gen = executable('qnnlint-gen', 'main.c', gen_sources, include_directories: includes,
@@ -17,6 +17,8 @@ rule_data = files(data / 'rules/backend.csv', data / 'rules/definition.csv',
 # Each topic of topics.c: the data that it reads and the files that it emits.
 topics = {}
 topics += {'rules': [rule_data, ['rule_ids.h', 'rule_table.c']]}
+topics += {'capabilities': [files(data / 'capabilities.csv'),
+                            ['capability_ids.h', 'capability_table.c']]}
 topics += {'socs': [files(data / 'socs.csv'), ['soc_table.c']]}
 
 generated_headers = []

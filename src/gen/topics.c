@@ -1,3 +1,4 @@
+#include "gen/capabilities.h"
 #include "gen/topics.h"
 
 #include "gen/rules.h"
@@ -5,6 +6,7 @@
 
 const struct topic topics[] = {
     {"rules", generate_rules},
+    {"capabilities", generate_capabilities},
     {"socs", generate_socs},
     {NULL, NULL},
 };

@@ -1,5 +1,6 @@
 #include "tables/name.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *
@@ -42,4 +43,16 @@ ql_name_after(const char *name, const char *prefix)
     const char *rest = match_prefix(name, prefix);
 
     return rest ? rest : name;
+}
+
+bool
+ql_number_parse(const char *text, uint32_t *number)
+{
+    bool hexadecimal = text[0] == '0' && lower(text[1]) == 'x';
+    const char *digits = hexadecimal ? text + 2 : text;
+    unsigned long long value = strtoull(digits, NULL, hexadecimal ? 16 : 10);
+
+    *number = (uint32_t)value;
+    return *digits && value <= UINT32_MAX &&
+           !digits[strspn(digits, hexadecimal ? "0123456789abcdefABCDEF" : "0123456789")];
 }

@@ -56,11 +56,9 @@ const struct ql_soc *
 ql_soc_find(const char *name, struct qnnlint_error *error)
 {
     const char *bare = without_brand(name);
-    size_t length = strlen(name);
-    const struct ql_soc *found = NULL;
+    uint32_t id;
+    const struct ql_soc *found = ql_number_parse(name, &id) ? ql_soc_with_id(id) : NULL;
 
-    if (length < 10 && strspn(name, digits) == length)
-        found = ql_soc_with_id((uint32_t)strtoul(name, NULL, 10));
     for (size_t i = 0; !found && i < ql_soc_count; i++) {
         if (answers_to(&ql_socs[i], bare))
             found = &ql_socs[i];

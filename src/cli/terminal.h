@@ -1,0 +1,31 @@
+/* Writing for a person at a terminal. */
+#ifndef QL_CLI_TERMINAL_H
+#define QL_CLI_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum ql_style {
+    QL_STYLE_PLAIN,
+    QL_STYLE_BOLD,
+    QL_STYLE_GOOD,
+    QL_STYLE_BAD,
+    QL_STYLE_DOUBTFUL,
+};
+
+/* True for a terminal, unless NO_COLOR is set. */
+bool ql_wants_colour(FILE *stream);
+
+/* Empty where colour is not wanted. */
+const char *ql_style(FILE *stream, enum ql_style style);
+
+/* For text that came from outside: control characters are spelt out, never obeyed. */
+void ql_print_safely(FILE *stream, const char *text);
+
+/* A paragraph of our own, folded at blanks. The cursor is at `indent`, as later lines will be. */
+void ql_print_folded(FILE *stream, int indent, const char *text);
+
+/* One safe line on standard error, after "qnnlint: ". Returns QL_EXIT_USAGE. */
+int ql_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif
