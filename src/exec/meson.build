@@ -13,8 +13,21 @@ exec_sources = files(
   'shape.c',
 )
 kernel_sources = files(
+  'kernels/activation.c',
+  'kernels/binary.c',
+  'kernels/concat.c',
   'kernels/families.c',
+  'kernels/identity.c',
+  'kernels/indexing.c',
+  'kernels/options.c',
+  'kernels/ordering.c',
+  'kernels/pad.c',
+  'kernels/patches.c',
+  'kernels/permute.c',
+  'kernels/slice.c',
   'kernels/softmax.c',
+  'kernels/sparse.c',
+  'kernels/unary.c',
 )
 
 # The conversions at each kernel's edges are only fast when vectorised.

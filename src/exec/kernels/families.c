@@ -3,7 +3,10 @@
 #include <string.h>
 
 static const struct ql_kernel *const families[] = {
-    ql_softmax_kernels,
+    ql_activation_kernels, ql_binary_kernels,   ql_concat_kernels,  ql_identity_kernels,
+    ql_indexing_kernels,   ql_ordering_kernels, ql_pad_kernels,     ql_patches_kernels,
+    ql_permute_kernels,    ql_slice_kernels,    ql_softmax_kernels, ql_sparse_kernels,
+    ql_unary_kernels,
 };
 
 const struct ql_kernel *

@@ -4,7 +4,19 @@
 
 #include "exec/kernel.h"
 
+extern const struct ql_kernel ql_activation_kernels[];
+extern const struct ql_kernel ql_binary_kernels[];
+extern const struct ql_kernel ql_concat_kernels[];
+extern const struct ql_kernel ql_identity_kernels[];
+extern const struct ql_kernel ql_indexing_kernels[];
+extern const struct ql_kernel ql_ordering_kernels[];
+extern const struct ql_kernel ql_pad_kernels[];
+extern const struct ql_kernel ql_patches_kernels[];
+extern const struct ql_kernel ql_permute_kernels[];
+extern const struct ql_kernel ql_slice_kernels[];
 extern const struct ql_kernel ql_softmax_kernels[];
+extern const struct ql_kernel ql_sparse_kernels[];
+extern const struct ql_kernel ql_unary_kernels[];
 
 /* NULL when no family has the op type. */
 const struct ql_kernel *ql_find_kernel(const char *op_type);

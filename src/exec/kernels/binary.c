@@ -1,0 +1,251 @@
+#include <math.h>
+
+#include "exec/kernels/families.h"
+#include "exec/kernels/options.h"
+#include "exec/kernels/sparse.h"
+#include "exec/shape.h"
+
+/* QNN's numbers for ElementWiseBinary. */
+enum operation {
+    ADD,
+    AND,
+    DIVIDE,
+    EQUAL,
+    FLOOR_DIV,
+    FMOD,
+    GREATER,
+    GREATER_EQUAL,
+    LESS,
+    LESS_EQUAL,
+    MAXIMUM,
+    MINIMUM,
+    MOD,
+    MULTIPLY,
+    NOT_EQUAL,
+    OR,
+    POWER,
+    SQUARED_DIFFERENCE,
+    SUBTRACT,
+    XOR,
+    OPERATION_COUNT,
+    FROM_PARAMETER,
+};
+
+typedef double binary_function(double a, double b);
+
+static double
+add(double a, double b)
+{
+    return a + b;
+}
+
+static double
+logical_and(double a, double b)
+{
+    return a != 0 && b != 0;
+}
+
+static double
+divide(double a, double b)
+{
+    return a / b;
+}
+
+static double
+equal(double a, double b)
+{
+    return a == b;
+}
+
+static double
+floor_divide(double a, double b)
+{
+    return floor(a / b);
+}
+
+static double
+greater(double a, double b)
+{
+    return a > b;
+}
+
+static double
+greater_equal(double a, double b)
+{
+    return a >= b;
+}
+
+static double
+less(double a, double b)
+{
+    return a < b;
+}
+
+static double
+less_equal(double a, double b)
+{
+    return a <= b;
+}
+
+static double
+multiply(double a, double b)
+{
+    return a * b;
+}
+
+static double
+not_equal(double a, double b)
+{
+    return a != b;
+}
+
+static double
+logical_or(double a, double b)
+{
+    return a != 0 || b != 0;
+}
+
+static double
+squared_difference(double a, double b)
+{
+    return (a - b) * (a - b);
+}
+
+static double
+subtract(double a, double b)
+{
+    return a - b;
+}
+
+static double
+logical_xor(double a, double b)
+{
+    return (a != 0) != (b != 0);
+}
+
+/* The remainder that has b's sign. */
+static double
+modulo(double a, double b)
+{
+    double rest = fmod(a, b);
+
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+static double
+leak(double x, double slope)
+{
+    return x >= 0 ? x : slope * x;
+}
+
+static binary_function *const functions[OPERATION_COUNT] = {
+    [ADD] = add,
+    [AND] = logical_and,
+    [DIVIDE] = divide,
+    [EQUAL] = equal,
+    [FLOOR_DIV] = floor_divide,
+    [FMOD] = fmod,
+    [GREATER] = greater,
+    [GREATER_EQUAL] = greater_equal,
+    [LESS] = less,
+    [LESS_EQUAL] = less_equal,
+    [MAXIMUM] = fmax,
+    [MINIMUM] = fmin,
+    [MOD] = modulo,
+    [MULTIPLY] = multiply,
+    [NOT_EQUAL] = not_equal,
+    [OR] = logical_or,
+    [POWER] = pow,
+    [SQUARED_DIFFERENCE] = squared_difference,
+    [SUBTRACT] = subtract,
+    [XOR] = logical_xor,
+};
+
+static bool
+combine(struct ql_call *call, binary_function *function)
+{
+    const struct ql_view *a = ql_input(call, 0);
+    const struct ql_view *b = ql_input(call, 1);
+    const struct ql_view *y = ql_output(call, 0);
+    struct ql_walk walk = ql_walk_over(y);
+
+    if (!ql_walk_broadcast(call, &walk, 0, a) || !ql_walk_broadcast(call, &walk, 1, b))
+        return false;
+
+    /* The walk finds each row, and a plain loop runs along it. */
+    size_t length = walk.rank ? walk.dims[--walk.rank] : 1;
+    ptrdiff_t a_step = walk.strides[0][walk.rank];
+    ptrdiff_t b_step = walk.strides[1][walk.rank];
+
+    for (size_t row = 0; row < y->count; row += length, ql_walk_step(&walk)) {
+        const double *left = a->values + walk.at[0];
+        const double *right = b->values + walk.at[1];
+
+        for (size_t i = 0; i < length; i++, left += a_step, right += b_step)
+            y->values[row + i] = function(*left, *right);
+    }
+    return true;
+}
+
+static bool
+binary(struct ql_call *call)
+{
+    int operation = call->variant;
+
+    if (operation == FROM_PARAMETER &&
+        !ql_choice(call, "operation", -1, OPERATION_COUNT, &operation))
+        return false;
+    return combine(call, functions[operation]) && ql_unite_entries(call);
+}
+
+static bool
+prelu(struct ql_call *call)
+{
+    return combine(call, leak);
+}
+
+static bool
+select_elements(struct ql_call *call)
+{
+    const struct ql_view *condition = ql_input(call, 0);
+    const struct ql_view *if_true = ql_input(call, 1);
+    const struct ql_view *if_false = ql_input(call, 2);
+    const struct ql_view *y = ql_output(call, 0);
+    struct ql_walk walk = ql_walk_over(y);
+
+    if (!ql_walk_broadcast(call, &walk, 0, condition) ||
+        !ql_walk_broadcast(call, &walk, 1, if_true) || !ql_walk_broadcast(call, &walk, 2, if_false))
+        return false;
+    for (size_t i = 0; i < y->count; i++, ql_walk_step(&walk)) {
+        y->values[i] = condition->values[walk.at[0]] != 0 ? if_true->values[walk.at[1]]
+                                                          : if_false->values[walk.at[2]];
+    }
+    return true;
+}
+
+const struct ql_kernel ql_binary_kernels[] = {
+    {"ElementWiseBinary", binary, .inputs = 2, .variant = FROM_PARAMETER},
+    {"ElementWiseAdd", binary, .inputs = 2, .variant = ADD},
+    {"ElementWiseAnd", binary, .inputs = 2, .variant = AND},
+    {"ElementWiseDivide", binary, .inputs = 2, .variant = DIVIDE},
+    {"ElementWiseEqual", binary, .inputs = 2, .variant = EQUAL},
+    {"ElementWiseFloorDiv", binary, .inputs = 2, .variant = FLOOR_DIV},
+    {"ElementWiseFmod", binary, .inputs = 2, .variant = FMOD},
+    {"ElementWiseGreater", binary, .inputs = 2, .variant = GREATER},
+    {"ElementWiseGreaterEqual", binary, .inputs = 2, .variant = GREATER_EQUAL},
+    {"ElementWiseLess", binary, .inputs = 2, .variant = LESS},
+    {"ElementWiseLessEqual", binary, .inputs = 2, .variant = LESS_EQUAL},
+    {"ElementWiseMaximum", binary, .inputs = 2, .variant = MAXIMUM},
+    {"ElementWiseMinimum", binary, .inputs = 2, .variant = MINIMUM},
+    {"ElementWiseMod", binary, .inputs = 2, .variant = MOD},
+    {"ElementWiseMultiply", binary, .inputs = 2, .variant = MULTIPLY},
+    {"ElementWiseNotEqual", binary, .inputs = 2, .variant = NOT_EQUAL},
+    {"ElementWiseOr", binary, .inputs = 2, .variant = OR},
+    {"ElementWisePower", binary, .inputs = 2, .variant = POWER},
+    {"ElementWiseSquaredDifference", binary, .inputs = 2, .variant = SQUARED_DIFFERENCE},
+    {"ElementWiseSubtract", binary, .inputs = 2, .variant = SUBTRACT},
+    {"ElementWiseXor", binary, .inputs = 2, .variant = XOR},
+    {"ElementWiseSelect", select_elements, .inputs = 3},
+    {"Prelu", prelu, .inputs = 2},
+    {0},
+};
