@@ -5,12 +5,16 @@ native_libm = native_cc.find_library('m', required: false)
 
 gen_sources = files('generator.c', 'table.c', 'topics.c', 'rules.c')
 gen_sources += files('capabilities.c', 'socs.c')
+gen_sources += files('socs.c')
+gen_sources += files('opdefs.c', 'opdef_cells.c')
 gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/text.c')
 
 gen = executable('qnnlint-gen', 'main.c', gen_sources, include_directories: includes,
                  dependencies: [libcsv, native_libm], native: true)
 
 data = meson.project_source_root() / 'data'
+op_data = files(data / 'ops/ops.csv', data / 'ops/operands.csv', data / 'ops/params.csv',
+                data / 'ops/enums.csv')
 rule_data = files(data / 'rules/backend.csv', data / 'rules/definition.csv',
                   data / 'rules/graph.csv', data / 'rules/onnx.csv')
 
@@ -19,6 +23,8 @@ topics = {}
 topics += {'rules': [rule_data, ['rule_ids.h', 'rule_table.c']]}
 topics += {'capabilities': [files(data / 'capabilities.csv'),
                             ['capability_ids.h', 'capability_table.c']]}
+topics += {'opdefs': [[op_data, rule_data, files(data / 'ops/enforcement.csv')],
+                      ['opdef_ids.h', 'opdef_table.c']]}
 topics += {'socs': [files(data / 'socs.csv'), ['soc_table.c']]}
 
 generated_headers = []

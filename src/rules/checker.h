@@ -3,12 +3,15 @@
 #define QL_RULES_CHECKER_H
 
 #include "rules/engine.h"
+#include "tables/opdef.h"
 
 struct ql_checker {
     const struct ql_op *op;
     const struct ql_target *target;
     const struct ql_sink *sink;
     const struct ql_opdef *definition;
+    const struct ql_param *params[QL_MAX_PARAMS]; /* in the definition's order; see params.h */
+    uint32_t mistyped_params;                     /* one bit each */
     struct ql_judgement judgement;
 };
 
