@@ -4,3 +4,9 @@ test_support_lib = static_library('test-support', files('main.c'),
 test_support_dep = declare_dependency(link_with: test_support_lib,
                                       include_directories: test_includes,
                                       dependencies: [check, model_dep])
+
+# Ops written as text, and assertions on what the engine says of them.
+op_text_lib = static_library('op-text', files('op_text.c', 'provokes.c'),
+                             include_directories: test_includes,
+                             dependencies: [check, rules_dep])
+op_text_dep = declare_dependency(link_with: op_text_lib, dependencies: rules_dep)
