@@ -5,7 +5,6 @@ native_libm = native_cc.find_library('m', required: false)
 
 gen_sources = files('generator.c', 'table.c', 'topics.c', 'rules.c')
 gen_sources += files('capabilities.c', 'socs.c')
-gen_sources += files('socs.c')
 gen_sources += files('opdefs.c', 'opdef_cells.c')
 gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/text.c')
 
