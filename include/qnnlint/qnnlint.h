@@ -4,6 +4,7 @@
 
 #include <qnnlint/capability.h>
 #include <qnnlint/common.h>
+#include <qnnlint/explain.h>
 #include <qnnlint/soc.h>
 #include <qnnlint/target.h>
 #include <qnnlint/version.h>

@@ -1,6 +1,6 @@
 api_sources = []
 api_sources += files('version.c')
-api_sources += files('capability.c', 'soc.c', 'target.c')
+api_sources += files('capability.c', 'explain.c', 'soc.c', 'target.c')
 
 api_uses = [rules_dep, jansson]
 

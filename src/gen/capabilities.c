@@ -49,13 +49,13 @@ check_key(const struct row *row)
 static void
 emit_platforms(const struct row *row, const char *field, struct words cell)
 {
-    emit(".support = QNNLINT_SUPPORT_YES, .%s = (const char *const[]){", field);
-    for (size_t i = 1; i < cell.count; i++) {
-        if (!is_constant(cell.items[i]))
-            row_fail(row, "a platform is written like QNX, not '%s'", cell.items[i]);
-        emit("%s, ", as_c_string(cell.items[i]));
+    struct words platforms = {cell.count - 1, cell.items + 1};
+
+    for (size_t i = 0; i < platforms.count; i++) {
+        if (!is_constant(platforms.items[i]))
+            row_fail(row, "a platform is written like QNX, not '%s'", platforms.items[i]);
     }
-    emit("NULL}");
+    emit(".support = QNNLINT_SUPPORT_YES, .%s = %s", field, as_c_list(platforms));
 }
 
 static void

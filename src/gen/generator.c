@@ -142,3 +142,13 @@ as_c_constant(const char *text)
         *c = (char)(isalnum((unsigned char)*c) ? toupper((unsigned char)*c) : '_');
     return constant;
 }
+
+const char *
+as_c_list(struct words words)
+{
+    const char *items = "";
+
+    for (size_t i = 0; i < words.count; i++)
+        items = formatted("%s%s, ", items, as_c_string(words.items[i]));
+    return formatted("(const char *const[]){%sNULL}", items);
+}

@@ -43,6 +43,9 @@ void emit(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *as_c_string(const char *text);
 const char *as_c_string_or_null(const char *text);
 
+/* A list of string literals that ends with NULL. */
+const char *as_c_list(struct words words);
+
 /* "weight-symmetry" gives "WEIGHT_SYMMETRY". */
 const char *as_c_constant(const char *text);
 

@@ -4,7 +4,7 @@ libcsv = native_cc.find_library('csv', has_headers: 'csv.h')
 native_libm = native_cc.find_library('m', required: false)
 
 gen_sources = files('generator.c', 'table.c', 'topics.c', 'rules.c')
-gen_sources += files('capabilities.c', 'socs.c')
+gen_sources += files('capabilities.c', 'explanations.c', 'socs.c')
 gen_sources += files('opdefs.c', 'opdef_cells.c')
 gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/text.c')
 
@@ -24,6 +24,8 @@ topics += {'capabilities': [files(data / 'capabilities.csv'),
                             ['capability_ids.h', 'capability_table.c']]}
 topics += {'opdefs': [[op_data, rule_data, files(data / 'ops/enforcement.csv')],
                       ['opdef_ids.h', 'opdef_table.c']]}
+topics += {'explanations': [rule_data + files(data / 'statuses.csv', data / 'log_messages.csv'),
+                            ['explanation_tables.c']]}
 topics += {'socs': [files(data / 'socs.csv'), ['soc_table.c']]}
 
 generated_headers = []

@@ -75,6 +75,8 @@ check_names(const struct table *socs)
         if (row_is(row, "name", "") || row_is(row, "sources", ""))
             row_fail(row, "a chip needs a name and its sources");
         for (size_t n = 0; n < names[i].count; n++) {
+            if (!*names[i].items[n])
+                row_fail(row, "an alias is empty");
             for (size_t j = 0; j < i; j++) {
                 if (has_name(names[j], names[i].items[n]))
                     row_fail(row, "line %zu has the name '%s' too", socs->rows[j].line,
@@ -82,20 +84,6 @@ check_names(const struct table *socs)
             }
         }
     }
-}
-
-static void
-emit_list(const struct row *row, const char *column)
-{
-    struct words words = split(row_text(row, column), ';');
-
-    emit("(const char *const[]){");
-    for (size_t i = 0; i < words.count; i++) {
-        if (!*words.items[i])
-            row_fail(row, "%s has an empty item", column);
-        emit("%s, ", as_c_string(words.items[i]));
-    }
-    emit("NULL}, ");
 }
 
 void
@@ -109,9 +97,7 @@ generate_socs(void)
     emit("#include \"tables/soc.h\"\n\nconst struct ql_soc ql_socs[] = {\n");
     FOR_EACH_ROW (row, socs) {
         check_id(row);
-        emit("    {%s, ", as_c_string(row_text(row, "name")));
-        emit_list(row, "aliases");
-        emit_list(row, "sources");
+        emit("    {%s, %s, %s, ", as_c_string(row_text(row, "name")), as_c_list(split(row_text(row, "aliases"), ';')), as_c_list(split(row_text(row, "sources"), ';')));
         emit("%s, %ld, %d, %ld, %ld, %zu},\n", as_c_string_or_null(row_text(row, "note")),
              optional_number(row, "id"), owns_id(row), arch_of(row),
              optional_number(row, "vtcm_mb"), row_choice(row, "fp16", "unknown,no,yes"));

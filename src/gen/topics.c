@@ -1,4 +1,5 @@
 #include "gen/capabilities.h"
+#include "gen/explanations.h"
 #include "gen/topics.h"
 
 #include "gen/opdefs.h"
@@ -9,6 +10,7 @@ const struct topic topics[] = {
     {"rules", generate_rules},
     {"capabilities", generate_capabilities},
     {"opdefs", generate_opdefs},
+    {"explanations", generate_explanations},
     {"socs", generate_socs},
     {NULL, NULL},
 };

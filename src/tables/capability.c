@@ -26,14 +26,6 @@ next_word(const char *name)
     return underscore ? underscore + 1 : NULL;
 }
 
-static bool
-ends_with_words(const char *name, const char *words)
-{
-    while (name && !ql_name_equals(name, words))
-        name = next_word(name);
-    return name;
-}
-
 static void
 fail_with_nearest(const char *name, struct qnnlint_error *error)
 {
@@ -69,7 +61,7 @@ ql_capability_find(const char *name, struct qnnlint_error *error)
          it++) {
         if (ql_name_equals(it->name + strlen(prefix), name))
             return it;
-        if (ends_with_words(it->name, name)) {
+        if (ql_name_ends_with(it->name, name)) {
             ql_text_add(&candidates, "%s%s", count++ ? ", " : "", it->name + strlen(prefix));
             found = it;
         }

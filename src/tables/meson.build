@@ -1,6 +1,6 @@
 tables_sources = []
 tables_sources += files('rule.c')
-tables_sources += files('capability.c', 'name.c', 'soc.c', 'target.c')
+tables_sources += files('capability.c', 'log_message.c', 'name.c', 'soc.c', 'status.c', 'target.c')
 tables_sources += files('opdef.c')
 
 tables_lib = static_library('tables', tables_sources, generated_sources, generated_headers,

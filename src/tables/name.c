@@ -9,13 +9,6 @@ skip_separators(const char *name)
     return name + strspn(name, " \t-_");
 }
 
-/* Not tolower(), which follows the locale. */
-static int
-lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 static const char *
 match_prefix(const char *name, const char *prefix)
 {
@@ -24,7 +17,7 @@ match_prefix(const char *name, const char *prefix)
         prefix = skip_separators(prefix);
         if (!*prefix)
             return name;
-        if (lower(*name) != lower(*prefix))
+        if (ql_lower(*name) != ql_lower(*prefix))
             return NULL;
     }
 }
@@ -46,9 +39,21 @@ ql_name_after(const char *name, const char *prefix)
 }
 
 bool
+ql_name_ends_with(const char *name, const char *words)
+{
+    while (!ql_name_equals(name, words)) {
+        name = strchr(name, '_');
+        if (!name)
+            return false;
+        name++;
+    }
+    return true;
+}
+
+bool
 ql_number_parse(const char *text, uint32_t *number)
 {
-    bool hexadecimal = text[0] == '0' && lower(text[1]) == 'x';
+    bool hexadecimal = text[0] == '0' && ql_lower(text[1]) == 'x';
     const char *digits = hexadecimal ? text + 2 : text;
     unsigned long long value = strtoull(digits, NULL, hexadecimal ? 16 : 10);
 

@@ -1,0 +1,220 @@
+#include "lint/diagnosis.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/error.h"
+
+enum {
+    MOST_CAUSES_OF_A_FAILURE = 8
+};
+
+/* One failure spans several lines: its causes, then the calls that failed in turn. */
+struct failure {
+    size_t cause_count;
+    struct ql_log_cause *causes[MOST_CAUSES_OF_A_FAILURE];
+    struct ql_log_match outcome; /* its message is NULL until there is one */
+    struct ql_log_quote outcome_line;
+    const struct ql_status *status;
+    struct ql_text node;
+    struct ql_text op;
+};
+
+static void
+note_unexplained(struct ql_diagnosis *diagnosis, const struct ql_log_quote *quote)
+{
+    if (!diagnosis->unexplained_count++)
+        diagnosis->first_unexplained = *quote;
+}
+
+static void
+add_cause(struct ql_diagnosis *diagnosis, struct failure *failure, const struct ql_log_match *match,
+          const struct ql_log_quote *quote)
+{
+    struct ql_log_cause *cause = diagnosis->causes;
+    struct ql_log_cause *end = cause + diagnosis->cause_count;
+
+    while (cause < end && (cause->message != match->message ||
+                           strcmp(cause->meaning.chars, match->meaning.chars) != 0 ||
+                           (match->message->kind == QL_LOG_STATUS && cause->status != match->status)))
+        cause++;
+    if (cause == diagnosis->causes + QL_DIAGNOSIS_MOST_CAUSES) {
+        note_unexplained(diagnosis, quote);
+        return;
+    }
+    if (cause == end) {
+        *cause = (struct ql_log_cause){
+            .message = match->message, .meaning = match->meaning, .first = *quote};
+        diagnosis->cause_count++;
+    }
+    for (size_t i = 0; i < failure->cause_count; i++) {
+        if (failure->causes[i] == cause)
+            return;
+    }
+    failure->causes[failure->cause_count++] = cause;
+}
+
+/* Clients offer a node more than once, and the backend logs each refusal twice. */
+static bool
+is_repeat(const struct ql_log_cause *cause, const struct ql_text *node)
+{
+    for (size_t i = 0; i < cause->node_count && i < QL_DIAGNOSIS_NAMED_NODES; i++) {
+        const char *rest = cause->nodes[i].chars + node->length;
+
+        if (strncmp(cause->nodes[i].chars, node->chars, node->length) == 0 &&
+            (!*rest || *rest == ' '))
+            return true;
+    }
+    return strcmp(cause->last_node.chars, node->chars) == 0;
+}
+
+static void
+count_failure(struct ql_log_cause *cause, const struct failure *failure)
+{
+    if (!cause->status)
+        cause->status = failure->status;
+    if (failure->node.length && is_repeat(cause, &failure->node))
+        return;
+    cause->failures++;
+    if (!failure->node.length)
+        return;
+    cause->last_node = failure->node;
+    if (cause->node_count < QL_DIAGNOSIS_NAMED_NODES) {
+        ql_text_add(&cause->nodes[cause->node_count], failure->op.length ? "%s (%s)" : "%s%s",
+                    failure->node.chars, failure->op.chars);
+    }
+    cause->node_count++;
+}
+
+static void
+end_failure(struct ql_diagnosis *diagnosis, struct failure *failure)
+{
+    if (!failure->cause_count && failure->outcome.message)
+        add_cause(diagnosis, failure, &failure->outcome, &failure->outcome_line);
+    for (size_t i = 0; i < failure->cause_count; i++)
+        count_failure(failure->causes[i], failure);
+    *failure = (struct failure){0};
+}
+
+static bool
+starts_failure(const struct failure *failure, const struct ql_log_match *match)
+{
+    const struct ql_log_message *outcome = failure->outcome.message;
+
+    if (failure->node.length && match->node.length)
+        return strcmp(failure->node.chars, match->node.chars) != 0;
+    if (match->message->kind == QL_LOG_CAUSE)
+        return outcome;
+    if (match->message->kind == QL_LOG_OUTCOME)
+        return outcome && outcome->kind == QL_LOG_OUTCOME && outcome != match->message;
+    return failure->status && failure->status != match->status;
+}
+
+static void
+add_match(struct ql_diagnosis *diagnosis, struct failure *failure, const struct ql_log_match *match,
+          const struct ql_log_quote *quote)
+{
+    if (starts_failure(failure, match) || failure->cause_count == MOST_CAUSES_OF_A_FAILURE)
+        end_failure(diagnosis, failure);
+    if (match->message->kind == QL_LOG_CAUSE) {
+        add_cause(diagnosis, failure, match, quote);
+    } else if (!failure->outcome.message || failure->outcome.message->kind > match->message->kind) {
+        failure->outcome = *match;
+        failure->outcome_line = *quote;
+    }
+    if (match->status)
+        failure->status = match->status;
+    if (match->node.length)
+        failure->node = match->node;
+    if (match->op.length)
+        failure->op = match->op;
+}
+
+static void
+add_line(struct ql_diagnosis *diagnosis, struct failure *failure, const char *line)
+{
+    struct ql_log_match match;
+    bool known = ql_log_match(line, &match);
+
+    if (known ? match.message->kind == QL_LOG_DETAIL
+              : !strstr(line, "<E>") && !strstr(line, "ERROR") && !strstr(line, "[E:"))
+        return;
+
+    struct ql_log_quote quote = {.line = diagnosis->line_count};
+    ql_text_add(&quote.text, "%s", line + strspn(line, " \t"));
+    if (known)
+        add_match(diagnosis, failure, &match, &quote);
+    else
+        note_unexplained(diagnosis, &quote);
+}
+
+static int
+next_character(FILE *log)
+{
+    int c;
+
+    /* Without its zeros and byte-order mark, the UTF-16 that Windows logs come in is ASCII. */
+    do
+        c = getc_unlocked(log);
+    while (c == 0 || c >= 0xfe);
+    return c;
+}
+
+static void
+skip_colour_code(FILE *log)
+{
+    int c;
+
+    do
+        c = next_character(log);
+    while (c != EOF && strchr("[;0123456789", c));
+    if (c != 'm')
+        ungetc(c, log);
+}
+
+static bool
+read_line(FILE *log, char line[QL_LOG_LONGEST_LINE + 1])
+{
+    size_t length = 0;
+    int c;
+
+    while ((c = next_character(log)) != EOF && c != '\n' && c != '\r') {
+        if (c == '\033')
+            skip_colour_code(log);
+        else if (length < QL_LOG_LONGEST_LINE)
+            line[length++] = (char)c;
+        if (length == 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0)
+            length = 0;
+    }
+    line[length] = 0;
+    if (c == '\r' && (c = next_character(log)) != '\n') {
+        ungetc(c, log);
+        return true;
+    }
+    return c != EOF || length;
+}
+
+struct ql_diagnosis *
+ql_diagnose(FILE *log, const char *name, struct qnnlint_error *error)
+{
+    struct ql_diagnosis *diagnosis = calloc(1, sizeof *diagnosis);
+    struct failure failure = {0};
+    char line[QL_LOG_LONGEST_LINE + 1];
+
+    if (!diagnosis) {
+        ql_fail_memory(error);
+        return NULL;
+    }
+    while (read_line(log, line)) {
+        diagnosis->line_count++;
+        add_line(diagnosis, &failure, line);
+    }
+    end_failure(diagnosis, &failure);
+    if (ferror(log)) {
+        ql_fail(error, QNNLINT_ERROR_IO, "%s: %s", name, strerror(errno));
+        free(diagnosis);
+        return NULL;
+    }
+    return diagnosis;
+}

@@ -1,0 +1,127 @@
+#include "read/htp_config.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "model/error.h"
+#include "read/json_file.h"
+
+enum {
+    MOST_BYTES = 1 << 20
+};
+
+/* People write 75, 75.0, "75" and "v75". Negative when it is none of those. */
+static double
+number_of(const json_t *value)
+{
+    const char *text = json_string_value(value);
+    char *end;
+
+    if (!text)
+        return json_is_number(value) ? json_number_value(value) : -1;
+
+    long number = strtol(text + (*text == 'v' || *text == 'V'), &end, 10);
+    return *end ? -1 : (double)number;
+}
+
+/* 0 means "not set" in these files too. */
+static bool
+read_setting(const char *path, const json_t *device, const char *key, uint32_t *setting,
+             struct qnnlint_error *error)
+{
+    const json_t *value = json_object_get(device, key);
+    double number = value && !json_is_null(value) ? number_of(value) : 0;
+
+    if (!(number >= 0 && number <= UINT16_MAX) || number != (uint32_t)number) {
+        return ql_fail(error, QNNLINT_ERROR_INPUT, "%s: %s must be like %s", path, key,
+                       strcmp(key, "dsp_arch") == 0 ? "\"v75\"" : "57, an id from `qnnlint socs`");
+    }
+    if (number && *setting && *setting != number) {
+        return ql_fail(error, QNNLINT_ERROR_INPUT,
+                       "%s names two chips (%s %u and %u); give each as a target of its own", path,
+                       key, *setting, (uint32_t)number);
+    }
+    if (number)
+        *setting = (uint32_t)number;
+    return true;
+}
+
+static bool
+read_devices(const char *path, const json_t *config, struct ql_configured_chip *chip,
+             struct qnnlint_error *error)
+{
+    const json_t *devices = json_object_get(config, "devices");
+    size_t count = json_is_array(devices) ? json_array_size(devices) : 1;
+
+    for (size_t i = 0; i < count; i++) {
+        const json_t *device = json_is_array(devices) ? json_array_get(devices, i) : devices;
+
+        if (!read_setting(path, device, "soc_id", &chip->soc_model, error) ||
+            !read_setting(path, device, "soc_model", &chip->soc_model, error) ||
+            !read_setting(path, device, "dsp_arch", &chip->arch, error))
+            return false;
+    }
+    return true;
+}
+
+/*
+ * The vendor's tools open the path as written. Since that is often a path on another machine, it
+ * is also tried from the outer file's folder, and so is its last part.
+ */
+static bool
+find_inner(const char *outer, const char *written, char found[PATH_MAX])
+{
+    const char *slash = strrchr(outer, '/');
+    int folder_length = slash ? (int)(slash + 1 - outer) : 0;
+    const char *name = written + strlen(written);
+
+    while (name > written && !strchr("/\\", name[-1]))
+        name--;
+
+    const char *const tries[] = {written, written, name};
+    for (int i = 0; i < 3; i++) {
+        if (snprintf(found, PATH_MAX, "%.*s%s", i ? folder_length : 0, outer, tries[i]) <
+                PATH_MAX &&
+            access(found, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool
+read_config(const char *path, char *inner, struct ql_configured_chip *chip,
+            struct qnnlint_error *error)
+{
+    json_t *config = ql_json_read(path, MOST_BYTES, error);
+    const char *written = json_string_value(
+        json_object_get(json_object_get(config, "backend_extensions"), "config_file_path"));
+    bool ok = config && read_devices(path, config, chip, error);
+
+    if (ok && !chip->soc_model && !chip->arch) {
+        if (!inner || !written) {
+            ok = ql_fail(error, QNNLINT_ERROR_INPUT,
+                         "%s names no chip: an HTP configuration does so with soc_model, soc_id "
+                         "or dsp_arch under `devices`",
+                         path);
+        } else if (!find_inner(path, written, inner)) {
+            ok = ql_fail(error, QNNLINT_ERROR_IO,
+                         "%s leaves the chip to %s, which is neither there nor beside it", path,
+                         written);
+        }
+    }
+    json_decref(config);
+    return ok;
+}
+
+bool
+ql_htp_config_read(const char *path, struct ql_configured_chip *chip, struct qnnlint_error *error)
+{
+    char inner[PATH_MAX] = "";
+
+    *chip = (struct ql_configured_chip){0};
+    return read_config(path, inner, chip, error) &&
+           (!*inner || read_config(inner, NULL, chip, error));
+}
