@@ -97,7 +97,9 @@ generate_socs(void)
     emit("#include \"tables/soc.h\"\n\nconst struct ql_soc ql_socs[] = {\n");
     FOR_EACH_ROW (row, socs) {
         check_id(row);
-        emit("    {%s, %s, %s, ", as_c_string(row_text(row, "name")), as_c_list(split(row_text(row, "aliases"), ';')), as_c_list(split(row_text(row, "sources"), ';')));
+        emit("    {%s, %s, %s, ", as_c_string(row_text(row, "name")),
+             as_c_list(split(row_text(row, "aliases"), ';')),
+             as_c_list(split(row_text(row, "sources"), ';')));
         emit("%s, %ld, %d, %ld, %ld, %zu},\n", as_c_string_or_null(row_text(row, "note")),
              optional_number(row, "id"), owns_id(row), arch_of(row),
              optional_number(row, "vtcm_mb"), row_choice(row, "fp16", "unknown,no,yes"));

@@ -35,9 +35,10 @@ add_cause(struct ql_diagnosis *diagnosis, struct failure *failure, const struct 
     struct ql_log_cause *cause = diagnosis->causes;
     struct ql_log_cause *end = cause + diagnosis->cause_count;
 
-    while (cause < end && (cause->message != match->message ||
-                           strcmp(cause->meaning.chars, match->meaning.chars) != 0 ||
-                           (match->message->kind == QL_LOG_STATUS && cause->status != match->status)))
+    while (cause < end &&
+           (cause->message != match->message ||
+            strcmp(cause->meaning.chars, match->meaning.chars) != 0 ||
+            (match->message->kind == QL_LOG_STATUS && cause->status != match->status)))
         cause++;
     if (cause == diagnosis->causes + QL_DIAGNOSIS_MOST_CAUSES) {
         note_unexplained(diagnosis, quote);
