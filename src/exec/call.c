@@ -3,8 +3,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "exec/convert.h"
+#include "exec/shape.h"
 #include "model/error.h"
 
 /* Each is an allocation of its own, so that a sanitizer sees a kernel overrun it. */
@@ -150,6 +152,33 @@ prepare_large_integers(struct ql_call *call)
     return true;
 }
 
+static void
+inherit_entries(const struct ql_view *x, const struct ql_view *y)
+{
+    const struct ql_entries *given = x ? x->entries : NULL;
+
+    if (given && given->axes <= y->rank && given->count <= y->count &&
+        memcmp(x->dims, y->dims, given->axes * sizeof *x->dims) == 0)
+        memcpy(y->entries, given, sizeof *given + given->count * sizeof given->cells[0]);
+}
+
+static bool
+keep_only_entries(struct ql_call *call, struct ql_view *y)
+{
+    if (y->entries->axes == 0)
+        return ql_refuse(call, "%s cannot be sparse", y->tensor->name);
+
+    size_t block = ql_span(y, y->entries->axes, y->rank);
+    double *kept = ql_scratch(call, y->count, sizeof *kept);
+    for (size_t i = 0; kept && i < y->entries->count; i++) {
+        size_t first = y->entries->cells[i] * block;
+
+        memcpy(kept + first, y->values + first, block * sizeof *kept);
+    }
+    y->values = kept;
+    return kept;
+}
+
 static bool
 prepare_view(struct ql_call *call, size_t operand)
 {
@@ -166,6 +195,8 @@ prepare_view(struct ql_call *call, size_t operand)
         .entries = value->entries,
         .stored = is_input ? value->contents : NULL,
     };
+    if (!is_input && view->entries)
+        inherit_entries(ql_input(call, 0), view);
     if (is_input && operand < 32 && task->step.kernel->lazy_inputs >> operand & 1)
         return true;
     view->values = ql_scratch(call, view->count, sizeof *view->values);
@@ -190,9 +221,12 @@ compute(struct ql_call *call)
     if (!task->step.kernel->run(call))
         return false;
     for (size_t i = call->op->input_count; i < task->operand_count; i++) {
+        struct ql_view *y = &frame->views[i];
+
+        if (y->entries && !keep_only_entries(call, y))
+            return false;
         if (task->operands[i])
-            ql_narrow(&frame->conversion, frame->views[i].tensor, frame->views[i].values,
-                      task->operands[i]->buffer);
+            ql_narrow(&frame->conversion, y->tensor, y->values, task->operands[i]->buffer);
     }
     return true;
 }

@@ -31,8 +31,8 @@ ql_conversion_obstacle(const struct ql_tensor *tensor)
     return NULL;
 }
 
-unsigned
-ql_significant_bits(const struct ql_tensor *tensor)
+static unsigned
+significant_bits(const struct ql_tensor *tensor)
 {
     unsigned bits = ql_datatypes[tensor->datatype].bits;
     unsigned asked = tensor->encoding.bitwidth;
@@ -42,18 +42,13 @@ ql_significant_bits(const struct ql_tensor *tensor)
     return narrower ? asked : bits;
 }
 
-struct range {
-    double least;
-    double most;
-};
-
-static struct range
-stored_range(const struct ql_tensor *tensor)
+struct ql_range
+ql_stored_range(const struct ql_tensor *tensor)
 {
-    double values = ldexp(1, (int)ql_significant_bits(tensor));
+    double values = ldexp(1, (int)significant_bits(tensor));
     double least = ql_datatypes[tensor->datatype].is_signed ? -values / 2 : 0;
 
-    return (struct range){least, least + values - 1};
+    return (struct ql_range){least, least + values - 1};
 }
 
 /* Neighbouring elements that share a scale and an offset. */
@@ -117,7 +112,7 @@ dequantize(struct runs runs, size_t count, double *values)
 }
 
 static inline double
-saturate(double value, struct range range)
+saturate(double value, struct ql_range range)
 {
     value = value > range.least ? value : range.least;
     return value < range.most ? value : range.most;
@@ -139,7 +134,7 @@ zero_if_nan(double value)
 }
 
 static void
-quantize(struct runs runs, struct range range, size_t count, double *values)
+quantize(struct runs runs, struct ql_range range, size_t count, double *values)
 {
     while (count) {
         struct run run = next_run(&runs, count);
@@ -158,8 +153,8 @@ quantize(struct runs runs, struct range range, size_t count, double *values)
 static void
 drop_spare_bits(const struct ql_tensor *tensor, size_t count, double *values)
 {
-    int64_t least = (int64_t)stored_range(tensor).least;
-    int64_t mask = ((int64_t)1 << ql_significant_bits(tensor)) - 1;
+    int64_t least = (int64_t)ql_stored_range(tensor).least;
+    int64_t mask = ((int64_t)1 << significant_bits(tensor)) - 1;
 
     for (size_t i = 0; i < count; i++)
         values[i] = (double)((((int64_t)values[i] - least) & mask) + least);
@@ -245,7 +240,7 @@ widen_block(const struct ql_conversion *conversion, const struct ql_tensor *tens
 {
     load(tensor->datatype, &conversion->large, stored, first, count, values);
     if (ql_datatype_is_quantized(tensor->datatype)) {
-        if (ql_significant_bits(tensor) != (ql_datatypes[tensor->datatype].bits + 7U) / 8 * 8)
+        if (significant_bits(tensor) != (ql_datatypes[tensor->datatype].bits + 7U) / 8 * 8)
             drop_spare_bits(tensor, count, values);
         dequantize(runs_from(tensor, conversion->units, first), count, values);
     } else if (tensor->datatype == QL_FLOAT_32 && conversion->rounds_to_fp16) {
@@ -259,7 +254,7 @@ narrow_block(const struct ql_conversion *conversion, const struct ql_tensor *ten
 {
     const struct ql_datatype_facts *facts = &ql_datatypes[tensor->datatype];
     bool is_fixed_point = facts->family == QL_FAMILY_FIXED_POINT;
-    struct range range = stored_range(tensor);
+    struct ql_range range = ql_stored_range(tensor);
 
     if (is_fixed_point && conversion->units != QL_UNITS_STORED) {
         quantize(runs_from(tensor, conversion->units, first), range, count, values);

@@ -21,8 +21,13 @@ struct ql_conversion {
 /* Why a tensor cannot be converted, or NULL. The other functions need one that can. */
 const char *ql_conversion_obstacle(const struct ql_tensor *tensor);
 
-/* The bits of a stored integer that carry its value. */
-unsigned ql_significant_bits(const struct ql_tensor *tensor);
+struct ql_range {
+    double least;
+    double most;
+};
+
+/* Of the integers that the datatype, or else the encoding's bit width, can hold. */
+struct ql_range ql_stored_range(const struct ql_tensor *tensor);
 
 /* `stored` is the start of the tensor, and need not be aligned. */
 void ql_widen(const struct ql_conversion *conversion, const struct ql_tensor *tensor,

@@ -7,13 +7,17 @@
  * it on unchanged, its exact value.
  *
  * A kernel trusts no shape, parameter or index: it checks what its loops rely on, and fails.
+ * It is not called when all its outputs are empty. It may overwrite its inputs' values.
  */
 #ifndef QL_EXEC_KERNEL_H
 #define QL_EXEC_KERNEL_H
 
 #include "model/op.h"
 
-/* The specified entries of a sparse tensor, whose values are held densely with zeros between. */
+/*
+ * The specified entries of a sparse tensor, whose values are held densely with zeros between. An
+ * output starts with in[0]'s entries, if they fit it; what is written outside its entries is lost.
+ */
 struct ql_entries {
     uint32_t axes; /* how many leading axes an entry addresses */
     uint32_t count;

@@ -106,12 +106,14 @@ run_task(struct ql_plan *plan, struct ql_task *task, struct qnnlint_error *error
     struct ql_value **outputs = task->operands + task->step.op->input_count;
     uint32_t output_count = task->step.op->output_count;
     bool withheld = false;
+    bool all_empty = true;
 
     for (uint32_t i = 0; i < output_count; i++) {
         if (outputs[i] && !allocate(outputs[i]))
             return ql_fail_memory(error);
+        all_empty &= !outputs[i] || ql_tensor_elements(outputs[i]->tensor) == 0;
     }
-    if (task->step.kernel ? !ql_call_kernel(plan, task, &withheld, error)
+    if (task->step.kernel ? !all_empty && !ql_call_kernel(plan, task, &withheld, error)
                           : !call_foreign_kernel(task, error))
         return false;
     for (uint32_t i = 0; i < output_count; i++) {

@@ -1,0 +1,338 @@
+#include "exec/product.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <string.h>
+
+#include "exec/convert.h"
+#include "exec/shape.h"
+
+/* Tiles keep the operands in the cache, and a convolution from unfolding its whole input. */
+enum {
+    TILE_ROWS = 256,
+    TILE_COLUMNS = 512,
+    TILE_DEPTH = 512,
+    SHORTEST_WORTHWHILE_SUM = 64,
+};
+
+struct range {
+    size_t first;
+    size_t count;
+};
+
+struct ql_tiles {
+    size_t element_size;
+    size_t rows;
+    size_t columns;
+    size_t depth;
+    char *left;
+    char *right;
+    float *sums;
+};
+
+static struct ql_factor
+factor_of(const struct ql_view *view, int64_t scalable_axis)
+{
+    const struct ql_encoding *encoding = &view->tensor->encoding;
+    bool in_steps = ql_datatype_is_quantized(view->tensor->datatype) &&
+                    ql_encoding_channels(encoding) > 0 &&
+                    (!ql_encoding_is_per_axis(encoding) || encoding->axis == scalable_axis);
+
+    return (struct ql_factor){.view = view, .in_steps = in_steps};
+}
+
+static double
+scale_of(const struct ql_factor *factor, size_t column)
+{
+    const struct ql_encoding *encoding = &factor->view->tensor->encoding;
+
+    return factor->in_steps ? ql_encoding_scale(encoding, column % ql_encoding_channels(encoding))
+                            : 1;
+}
+
+/* The largest size of an element, if the factor is bytes with one offset; otherwise infinity. */
+static double
+largest_step(const struct ql_factor *factor)
+{
+    const struct ql_tensor *tensor = factor->view->tensor;
+
+    if (!factor->in_steps || ql_datatypes[tensor->datatype].bits > 8)
+        return INFINITY;
+
+    int32_t offset = ql_encoding_offset(&tensor->encoding, 0);
+    for (uint32_t channel = 1; channel < ql_encoding_channels(&tensor->encoding); channel++) {
+        if (ql_encoding_offset(&tensor->encoding, channel) != offset)
+            return INFINITY;
+    }
+
+    struct ql_range range = ql_stored_range(tensor);
+    return fmax(fabs(range.least + offset), fabs(range.most + offset));
+}
+
+struct ql_product
+ql_product_of(struct ql_call *call, const struct ql_view *left, const struct ql_view *right,
+              uint32_t column_axis)
+{
+    struct ql_product product = {call, .left = factor_of(left, -1),
+                                 .right = factor_of(right, column_axis)};
+    double terms = 0x1p24 / (largest_step(&product.left) * largest_step(&product.right));
+
+    product.exact_floats = terms >= SHORTEST_WORTHWHILE_SUM ? (size_t)terms : 0;
+    return product;
+}
+
+static void
+read_doubles(const struct ql_call *call, const struct ql_factor *factor, struct range range,
+             double *values)
+{
+    if (factor->values)
+        memcpy(values, factor->values + range.first, range.count * sizeof *values);
+    else if (factor->in_steps)
+        ql_read_steps(call, factor->view, range.first, range.count, values);
+    else
+        ql_read(call, factor->view, range.first, range.count, values);
+}
+
+bool
+ql_factor_load(struct ql_call *call, struct ql_factor *factor)
+{
+    double *values = ql_scratch(call, factor->view->count, sizeof *values);
+
+    if (values)
+        read_doubles(call, factor, (struct range){0, factor->view->count}, values);
+    factor->values = values;
+    return values;
+}
+
+/* What makes a factor's bytes into steps: ((byte ^ sign) & mask) + offset. */
+struct byte_format {
+    uint8_t sign;
+    uint8_t mask;
+    int32_t offset;
+};
+
+static struct byte_format
+byte_format_of(const struct ql_tensor *tensor)
+{
+    struct ql_range range = ql_stored_range(tensor);
+
+    return (struct byte_format){(uint8_t)-range.least, (uint8_t)(range.most - range.least),
+                                ql_encoding_offset(&tensor->encoding, 0) + (int32_t)range.least};
+}
+
+static void
+read_floats(const uint8_t *restrict bytes, struct byte_format format, size_t count,
+            float *restrict values)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)((uint8_t)((bytes[i] ^ format.sign) & format.mask) + format.offset);
+}
+
+/* Neighbouring pieces are joined before they are read. */
+struct ql_row {
+    const struct ql_product *product;
+    const struct ql_factor *factor;
+    struct byte_format format;
+    char *end;
+    struct range pending;
+};
+
+static struct ql_row
+start_tile(const struct ql_product *product, const struct ql_factor *factor, char *tile)
+{
+    struct ql_row row = {product, factor, .end = tile};
+
+    if (product->exact_floats)
+        row.format = byte_format_of(factor->view->tensor);
+    return row;
+}
+
+static void
+flush(struct ql_row *row)
+{
+    const uint8_t *bytes = row->factor->view->stored;
+
+    if (row->product->exact_floats)
+        read_floats(bytes + row->pending.first, row->format, row->pending.count, (float *)row->end);
+    else
+        read_doubles(row->product->call, row->factor, row->pending, (double *)row->end);
+    row->end += row->pending.count * row->product->tiles->element_size;
+    row->pending.count = 0;
+}
+
+void
+ql_row_append(struct ql_row *row, size_t first, size_t count)
+{
+    if (first != row->pending.first + row->pending.count) {
+        flush(row);
+        row->pending.first = first;
+    }
+    row->pending.count += count;
+}
+
+void
+ql_row_append_zeros(struct ql_row *row, size_t count)
+{
+    size_t bytes = count * row->product->tiles->element_size;
+
+    flush(row);
+    memset(row->end, 0, bytes);
+    row->end += bytes;
+}
+
+/* A transposed matrix gives a transposed tile. */
+static void
+fill_from_matrix(struct ql_row row, struct ql_matrix matrix, struct range rows,
+                 struct range columns)
+{
+    struct range lines = matrix.transposed ? columns : rows;
+    struct range within = matrix.transposed ? rows : columns;
+
+    for (size_t line = lines.first; line < lines.first + lines.count; line++)
+        ql_row_append(&row, matrix.first + line * matrix.stride + within.first, within.count);
+    flush(&row);
+}
+
+static void
+fill_left_tile(const struct ql_product *product, const struct ql_multiplication *job,
+               struct range rows, struct range depth)
+{
+    struct ql_row row = start_tile(product, &product->left, product->tiles->left);
+
+    if (!job->source) {
+        fill_from_matrix(row, job->left, rows, depth);
+        return;
+    }
+    for (size_t index = rows.first; index < rows.first + rows.count; index++)
+        job->source(job->context, index, depth.first, depth.count, &row);
+    flush(&row);
+}
+
+static void
+multiply_tiles(const struct ql_product *product, const struct ql_multiplication *job,
+               struct range rows, struct range columns, size_t depth)
+{
+    const struct ql_tiles *tiles = product->tiles;
+    int m = (int)rows.count;
+    int n = (int)columns.count;
+    int k = (int)depth;
+    CBLAS_TRANSPOSE left = job->left.transposed ? CblasTrans : CblasNoTrans;
+    CBLAS_TRANSPOSE right = job->right.transposed ? CblasTrans : CblasNoTrans;
+    int left_stride = job->left.transposed ? m : k;
+    int right_stride = job->right.transposed ? k : n;
+    double *sums = job->sums + rows.first * job->sums_stride + columns.first;
+
+    if (!product->exact_floats) {
+        cblas_dgemm(CblasRowMajor, left, right, m, n, k, 1, (double *)tiles->left, left_stride,
+                    (double *)tiles->right, right_stride, 1, sums, (int)job->sums_stride);
+        return;
+    }
+    cblas_sgemm(CblasRowMajor, left, right, m, n, k, 1, (float *)tiles->left, left_stride,
+                (float *)tiles->right, right_stride, 0, tiles->sums, n);
+    for (size_t row = 0; row < rows.count; row++) {
+        for (size_t column = 0; column < columns.count; column++)
+            sums[row * job->sums_stride + column] += tiles->sums[row * columns.count + column];
+    }
+}
+
+/* The size of the fewest equal parts, none over `most`, that cover `total`. */
+static size_t
+part_size(size_t total, size_t most)
+{
+    size_t parts = (total + most - 1) / most;
+
+    return (total + parts - 1) / parts;
+}
+
+static struct range
+part_at(size_t first, size_t size, size_t total)
+{
+    return (struct range){first, total - first < size ? total - first : size};
+}
+
+static bool
+make_tiles(struct ql_product *product, const struct ql_multiplication *job)
+{
+    struct ql_call *call = product->call;
+    size_t exact = product->exact_floats;
+    struct ql_tiles *tiles = ql_scratch(call, 1, sizeof *tiles);
+
+    /* A source may read an element many times, and widening it costs more than copying. */
+    if (!tiles || (job->source && !exact && !ql_factor_load(call, &product->left)))
+        return false;
+    tiles->element_size = exact ? sizeof(float) : sizeof(double);
+    tiles->rows = part_size(job->rows, TILE_ROWS);
+    tiles->columns = part_size(job->columns, TILE_COLUMNS);
+    tiles->depth = part_size(job->depth, exact && exact < TILE_DEPTH ? exact : TILE_DEPTH);
+    tiles->left = ql_scratch(call, tiles->rows * tiles->depth, tiles->element_size);
+    tiles->right = ql_scratch(call, tiles->depth * tiles->columns, tiles->element_size);
+    tiles->sums = ql_scratch(call, exact ? tiles->rows * tiles->columns : 0, sizeof(float));
+    product->tiles = tiles;
+    return tiles->left && tiles->right && tiles->sums;
+}
+
+bool
+ql_multiply(struct ql_product *product, const struct ql_multiplication *job)
+{
+    if (job->rows == 0 || job->columns == 0 || job->depth == 0)
+        return true;
+    if (job->sums_stride > INT32_MAX)
+        return ql_refuse(product->call, "a result of %zu columns is too wide", job->sums_stride);
+    if (!product->tiles && !make_tiles(product, job))
+        return false;
+
+    const struct ql_tiles *tiles = product->tiles;
+    for (size_t n = 0; n < job->columns; n += tiles->columns) {
+        struct range columns = part_at(n, tiles->columns, job->columns);
+
+        for (size_t k = 0; k < job->depth; k += tiles->depth) {
+            struct range depth = part_at(k, tiles->depth, job->depth);
+
+            fill_from_matrix(start_tile(product, &product->right, tiles->right), job->right, depth,
+                             columns);
+            for (size_t m = 0; m < job->rows; m += tiles->rows) {
+                struct range rows = part_at(m, tiles->rows, job->rows);
+
+                fill_left_tile(product, job, rows, depth);
+                multiply_tiles(product, job, rows, columns, depth.count);
+            }
+        }
+    }
+    return true;
+}
+
+/* A bias that gives no scale is in the units of the sums. */
+static bool
+is_unscaled(const struct ql_tensor *bias)
+{
+    for (uint32_t channel = 0; channel < ql_encoding_channels(&bias->encoding); channel++) {
+        if (ql_encoding_scale(&bias->encoding, channel) != 0)
+            return false;
+    }
+    return ql_datatype_is_quantized(bias->datatype);
+}
+
+bool
+ql_product_finish(const struct ql_product *product, const struct ql_view *bias,
+                  const struct ql_view *y)
+{
+    struct ql_call *call = product->call;
+    size_t columns = y->rank ? y->dims[y->rank - 1] : 1;
+    double *scales = ql_scratch(call, columns, sizeof *scales);
+    double *addends = ql_scratch(call, columns, sizeof *addends);
+    bool unscaled = bias && is_unscaled(bias->tensor);
+
+    if (!scales || !addends || (bias && !ql_expect_count(call, bias, columns)))
+        return false;
+    if (bias)
+        (unscaled ? ql_read_steps : ql_read)(call, bias, 0, columns, addends);
+    for (size_t column = 0; column < columns; column++) {
+        scales[column] = scale_of(&product->left, 0) * scale_of(&product->right, column);
+        addends[column] *= unscaled ? scales[column] : 1;
+    }
+    for (double *row = y->values; row < y->values + y->count; row += columns) {
+        for (size_t column = 0; column < columns; column++)
+            row[column] = row[column] * scales[column] + addends[column];
+    }
+    return true;
+}
