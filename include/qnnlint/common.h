@@ -15,6 +15,7 @@ enum qnnlint_status {
     QNNLINT_ERROR_INPUT,    /* a file or buffer is not what the call reads */
     QNNLINT_ERROR_ARGUMENT, /* an unknown name, or a null pointer */
     QNNLINT_ERROR_LIMIT,    /* the input is past a documented limit */
+    QNNLINT_ERROR_ONNX,     /* the input is an ONNX model, which only the command can check */
 };
 
 /* Owned by the caller, and filled only when a call fails. Calls accept NULL in its place. */

@@ -47,7 +47,7 @@ struct ql_outline {
         uint32_t producer_count;
         const uint32_t *producers; /* the nodes that write its inputs */
     } * nodes;
-    const uint32_t *order; /* every node, producers first; those on a cycle come last */
+    const uint32_t *order; /* every node, producers first; but for those on one cycle */
 };
 
 struct ql_placement {
@@ -74,6 +74,7 @@ struct ql_result {
     } summary;
     size_t finding_count;
     struct ql_finding *findings;
+    size_t finding_capacity; /* 0 unless ql_result_add made `findings`, on the heap */
     const struct ql_outline *outline;
     struct ql_placement *placements; /* one per node of the outline */
     struct {

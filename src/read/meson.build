@@ -1,0 +1,5 @@
+read_sources = []
+read_sources += files('json_file.c')
+
+read_lib = static_library('read', read_sources, dependencies: [model_dep, jansson], pic: true)
+read_dep = declare_dependency(link_with: read_lib, dependencies: [model_dep, jansson])

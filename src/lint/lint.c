@@ -1,0 +1,114 @@
+#include "lint/lint.h"
+
+#include <string.h>
+
+#include "model/error.h"
+
+struct linter {
+    const struct ql_graph *graph;
+    const struct ql_survey *survey;
+    const struct ql_target *target;
+    const struct ql_custom_judge *custom;
+    struct ql_result *result;
+    uint32_t node_index;
+    size_t next_flaw;
+    struct ql_needs needs;
+    bool out_of_memory;
+};
+
+static void
+collect(void *context, const struct ql_fault *fault)
+{
+    struct linter *l = context;
+    const struct ql_node *node =
+        l->node_index == QL_NO_NODE ? NULL : &l->graph->nodes[l->node_index];
+
+    l->out_of_memory |= !ql_result_add_fault(l->result, fault, node, l->node_index);
+}
+
+/* Returns whether the current node's tensors are all declared. */
+static bool
+collect_flaws(struct linter *l)
+{
+    bool complete = true;
+
+    for (; l->next_flaw < l->survey->flaw_count; l->next_flaw++) {
+        const struct ql_flaw *flaw = &l->survey->flaws[l->next_flaw];
+
+        if (flaw->node_index != l->node_index)
+            break;
+        collect(l, &flaw->fault);
+        complete &= flaw->fault.rule != QL_RULE_MISSING_TENSOR;
+    }
+    return complete;
+}
+
+static void
+judge_op(struct linter *l, const struct ql_op *op)
+{
+    const struct ql_sink sink = {.report = collect, .context = l, .wants_edits = true};
+
+    if (l->custom && strcmp(op->package, QL_BUILTIN_PACKAGE) != 0 &&
+        l->custom->judge(l->custom->context, op, l->target, &sink))
+        return;
+
+    struct ql_needs needs = ql_check_op(op, l->target, &sink).needs;
+    l->needs.fp16 |= needs.fp16;
+    if (needs.arch > l->needs.arch)
+        l->needs.arch = needs.arch;
+}
+
+static void
+note_sdk(struct linter *l)
+{
+    unsigned asked = l->target->sdk_asked;
+    unsigned used = l->target->sdk;
+
+    if (!asked || asked == used)
+        return;
+    collect(l, &(struct ql_fault){
+                   .rule = QL_RULE_SDK_RANGE,
+                   .severity = QNNLINT_SEVERITY_NOTE,
+                   .message = QL_TEXT(
+                       "SDK %u.%u is %s than the tables, so the rules of %u.%u apply", asked / 100,
+                       asked % 100, asked > used ? "newer" : "older", used / 100, used % 100),
+               });
+}
+
+static void
+note_needs(struct linter *l)
+{
+    struct ql_text text = {0};
+
+    if (l->target->names_chip)
+        return;
+    if (l->needs.arch)
+        ql_text_add(&text, "v%u or later", l->needs.arch);
+    if (l->needs.fp16)
+        ql_text_add(&text, "%sFP16", text.length ? ", " : "");
+    if (text.length)
+        l->out_of_memory |= !(l->result->needs = ql_arena_string(&l->result->arena, text.chars));
+}
+
+bool
+ql_lint(const struct ql_graph *graph, const struct ql_survey *survey,
+        const struct ql_target *target, const struct ql_custom_judge *custom,
+        struct ql_result *result, struct qnnlint_error *error)
+{
+    struct linter l = {
+        .graph = graph, .survey = survey, .target = target, .custom = custom, .result = result};
+
+    l.out_of_memory = !ql_result_start(result, graph->file, target, &survey->outline);
+    for (; l.node_index < graph->node_count && !l.out_of_memory; l.node_index++) {
+        if (collect_flaws(&l))
+            judge_op(&l, &graph->nodes[l.node_index].op);
+    }
+    l.node_index = QL_NO_NODE;
+    collect_flaws(&l);
+    note_sdk(&l);
+    note_needs(&l);
+    if (!l.out_of_memory && ql_result_settle(result))
+        return true;
+    ql_result_clear(result);
+    return ql_fail_memory(error);
+}

@@ -1,0 +1,88 @@
+#include "lint/macs.h"
+
+#include <string.h>
+
+static double
+elements(const struct ql_tensor *tensor)
+{
+    return (double)ql_tensor_elements(tensor);
+}
+
+static double
+dim_from_end(const struct ql_tensor *tensor, uint32_t back)
+{
+    return tensor->rank > back ? tensor->dims[tensor->rank - 1 - back] : 1;
+}
+
+/* How many vectors of channels the tensor holds. */
+static double
+positions(const struct ql_tensor *tensor)
+{
+    return elements(tensor) > 0 ? elements(tensor) / dim_from_end(tensor, 0) : 0;
+}
+
+static double
+weights_per_output(const struct ql_op *op)
+{
+    return positions(op->outputs[0]) * elements(op->inputs[1]);
+}
+
+static double
+weights_per_input(const struct ql_op *op)
+{
+    return positions(op->inputs[0]) * elements(op->inputs[1]);
+}
+
+static double
+matrix_product(const struct ql_op *op)
+{
+    const struct ql_param *transposed = ql_op_param(op, "transpose_in0");
+
+    return elements(op->outputs[0]) *
+           dim_from_end(op->inputs[0], transposed && transposed->number != 0);
+}
+
+static double
+recurrent(const struct ql_op *op)
+{
+    double weights = 0;
+
+    for (uint32_t i = 1; i < op->input_count; i++) {
+        if (op->inputs[i]->role == QL_ROLE_STATIC && op->inputs[i]->rank == 2)
+            weights += elements(op->inputs[i]);
+    }
+    return positions(op->inputs[0]) * weights;
+}
+
+uint64_t
+ql_op_macs(const struct ql_op *op)
+{
+    static const struct {
+        const char *type;
+        double (*count)(const struct ql_op *op);
+    } counters[] = {
+        {"Conv1d", weights_per_output},
+        {"Conv2d", weights_per_output},
+        {"Conv3d", weights_per_output},
+        {"DepthWiseConv1d", weights_per_output},
+        {"DepthWiseConv2d", weights_per_output},
+        {"FullyConnected", weights_per_output},
+        {"TransposeConv1d", weights_per_input},
+        {"TransposeConv2d", weights_per_input},
+        {"TransposeConv3d", weights_per_input},
+        {"MatMul", matrix_product},
+        {"Gru", recurrent},
+        {"Lstm", recurrent},
+    };
+
+    if (op->input_count < 2 || op->output_count < 1)
+        return 0;
+    for (size_t i = 0; i < QL_COUNT(counters); i++) {
+        if (strcmp(op->type, counters[i].type) == 0) {
+            double macs = counters[i].count(op);
+
+            return macs < 0x1p64 ? (uint64_t)macs : UINT64_MAX;
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,23 @@
+/* Order and partitions of an outline, in linear time and without recursion. */
+#ifndef QL_LINT_OUTLINE_H
+#define QL_LINT_OUTLINE_H
+
+#include "model/result.h"
+
+/*
+ * Sets `order` from the nodes' producers; an order that already runs is kept. `cycles`, unless
+ * NULL, gets for each node the number (from 1) of the cycle that it is on, or 0. False when out of
+ * memory.
+ */
+bool ql_outline_sort(struct ql_outline *outline, struct ql_arena *arena, uint32_t *cycles);
+
+/* Gives each accepted node its partition, from the placements' verdicts. Returns their number. */
+size_t ql_outline_partition(const struct ql_outline *outline, struct ql_placement *placements);
+
+static inline bool
+ql_verdict_rejects(enum qnnlint_verdict verdict)
+{
+    return verdict >= QNNLINT_VERDICT_UNSUPPORTED;
+}
+
+#endif

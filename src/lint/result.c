@@ -1,0 +1,191 @@
+#include "lint/result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lint/outline.h"
+#include "model/list.h"
+
+/* Replaces each string that is not NULL with the result's own copy. */
+static bool
+own_strings(struct ql_result *result, const char **const *strings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (*strings[i] && !(*strings[i] = ql_arena_string(&result->arena, *strings[i])))
+            return false;
+    }
+    return true;
+}
+
+bool
+ql_result_start(struct ql_result *result, const char *file, const struct ql_target *target,
+                const struct ql_outline *outline)
+{
+    *result = (struct ql_result){
+        .file = file,
+        .target.backend = ql_backend_name(target->backend),
+        .target.soc = target->soc,
+        .target.arch = target->arch ? QL_TEXT("v%u", target->arch) : NULL,
+        .target.sdk = QL_TEXT("%u.%u", target->sdk / 100U, target->sdk % 100U),
+        .outline = outline,
+    };
+
+    const char **const strings[] = {&result->file, &result->target.soc, &result->target.arch,
+                                    &result->target.sdk};
+    return own_strings(result, strings, QL_COUNT(strings));
+}
+
+static bool
+own_edits(struct ql_result *result, struct ql_finding *finding)
+{
+    if (!finding->edit_count)
+        return true;
+
+    struct ql_edit *edits =
+        ql_arena_copy(&result->arena, finding->edits, finding->edit_count, sizeof *edits);
+    finding->edits = edits;
+    for (size_t i = 0; edits && i < finding->edit_count; i++) {
+        if (!(edits[i].tensor = ql_arena_string(&result->arena, edits[i].tensor)))
+            return false;
+    }
+    return edits != NULL;
+}
+
+static const char *
+cause_with_op(struct ql_result *result, const struct ql_finding *finding)
+{
+    if (!finding->op)
+        return finding->message;
+
+    char *cause =
+        ql_arena_alloc(&result->arena, strlen(finding->op) + strlen(finding->message) + 3, 1);
+    if (cause)
+        stpcpy(stpcpy(stpcpy(cause, finding->op), ": "), finding->message);
+    return cause;
+}
+
+static bool
+append(struct ql_result *result, struct ql_finding *f)
+{
+    const char **const strings[] = {&f->node,   &f->op,          &f->onnx_op, &f->operand,
+                                    &f->tensor, &f->tensor_type, &f->cause,   &f->message,
+                                    &f->actual, &f->expected,    &f->source,  &f->fix};
+
+    if (!own_strings(result, strings, QL_COUNT(strings)) || !own_edits(result, f) ||
+        (!f->cause && !(f->cause = cause_with_op(result, f))))
+        return false;
+
+    struct ql_list list = {result->findings, result->finding_count, result->finding_capacity};
+    if (!ql_list_add(&list, f, sizeof *f))
+        return false;
+    result->findings = list.items;
+    result->finding_count = list.count;
+    result->finding_capacity = list.capacity;
+    return true;
+}
+
+static void
+set_rule(struct ql_finding *finding, const struct ql_rule *rule)
+{
+    finding->rule = rule->id;
+    finding->malformed = rule->malformed && finding->severity == QNNLINT_SEVERITY_ERROR;
+}
+
+bool
+ql_result_add(struct ql_result *result, const struct ql_finding *finding)
+{
+    const struct ql_rule *rule = ql_rule_find(finding->rule);
+    struct ql_finding copy = *finding;
+
+    if (rule)
+        set_rule(&copy, rule);
+    else if (!(copy.rule = ql_arena_string(&result->arena, copy.rule)))
+        return false;
+    return append(result, &copy);
+}
+
+bool
+ql_result_add_fault(struct ql_result *result, const struct ql_fault *fault,
+                    const struct ql_node *node, uint32_t node_index)
+{
+    const struct ql_tensor *tensor = fault->tensor;
+    struct ql_text type = {0};
+    struct ql_finding finding = {
+        .severity = fault->severity,
+        .node_index = node ? node_index : QL_NO_NODE,
+        .line = node ? node->line : 0,
+        .node = node ? node->op.name : NULL,
+        .op = node ? node->op.type : NULL,
+        .operand = fault->operand,
+        .tensor = tensor ? tensor->name : NULL,
+        .cause = fault->same_for_all_ops ? fault->message : NULL,
+        .message = fault->message,
+        .actual = fault->actual,
+        .expected = fault->expected,
+        .source = fault->source,
+        .fix = fault->fix,
+        .edit_count = fault->edit_count,
+        .edits = fault->edits,
+    };
+
+    set_rule(&finding, &ql_rules[fault->rule]);
+    if (tensor && (tensor->datatype != QL_UNDEFINED || tensor->rank)) {
+        ql_text_add(&type, "%s ", ql_datatypes[tensor->datatype].name);
+        finding.tensor_type = ql_shape_describe(tensor->dims, tensor->rank, &type);
+    }
+    return append(result, &finding);
+}
+
+static enum qnnlint_verdict
+verdict_of(const struct ql_finding *finding)
+{
+    if (finding->severity == QNNLINT_SEVERITY_ERROR)
+        return finding->malformed ? QNNLINT_VERDICT_MALFORMED : QNNLINT_VERDICT_UNSUPPORTED;
+    return finding->severity == QNNLINT_SEVERITY_UNKNOWN ? QNNLINT_VERDICT_UNKNOWN
+                                                         : QNNLINT_VERDICT_SUPPORTED;
+}
+
+static void
+worsen(enum qnnlint_verdict *verdict, enum qnnlint_verdict other)
+{
+    if (other > *verdict)
+        *verdict = other;
+}
+
+bool
+ql_result_settle(struct ql_result *result)
+{
+    size_t nodes = result->outline->node_count;
+
+    if (!result->placements &&
+        !(result->placements = ql_arena_alloc(&result->arena, nodes, sizeof *result->placements)))
+        return false;
+    memset(result->placements, 0, nodes * sizeof *result->placements);
+
+    result->verdict = QNNLINT_VERDICT_SUPPORTED;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        const struct ql_finding *finding = &result->findings[i];
+
+        worsen(&result->verdict, verdict_of(finding));
+        if (finding->node_index < nodes)
+            worsen(&result->placements[finding->node_index].verdict, verdict_of(finding));
+    }
+
+    result->summary.nodes = nodes;
+    result->summary.rejected = result->summary.unknown = 0;
+    for (size_t i = 0; i < nodes; i++) {
+        result->summary.rejected += ql_verdict_rejects(result->placements[i].verdict);
+        result->summary.unknown += result->placements[i].verdict == QNNLINT_VERDICT_UNKNOWN;
+    }
+    result->summary.partitions = ql_outline_partition(result->outline, result->placements);
+    return true;
+}
+
+void
+ql_result_clear(struct ql_result *result)
+{
+    if (result->finding_capacity)
+        free(result->findings);
+    ql_arena_free(&result->arena);
+    *result = (struct ql_result){0};
+}

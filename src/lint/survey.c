@@ -1,0 +1,256 @@
+/* Links a graph's nodes through their tensors, and finds the flaws of its structure. */
+#include <stdlib.h>
+
+#include "lint/lint.h"
+#include "lint/macs.h"
+#include "lint/outline.h"
+#include "model/error.h"
+#include "model/list.h"
+
+struct writers {
+    uint32_t count;
+    uint32_t first;
+    uint32_t last;
+    bool read;
+};
+
+struct surveyor {
+    const struct ql_graph *graph;
+    struct ql_survey *survey;
+    struct writers *writers; /* per tensor */
+    uint32_t *last_consumer; /* per node: 1 more than the latest node that lists it as producer */
+    uint32_t *cycles;        /* per node */
+    struct ql_list flaws;
+    bool out_of_memory;
+};
+
+static struct writers *
+writers_of(const struct surveyor *s, const struct ql_tensor *tensor)
+{
+    return &s->writers[tensor - s->graph->tensors];
+}
+
+static bool
+is_declared(const struct surveyor *s, const struct ql_tensor *tensor)
+{
+    return (size_t)(tensor - s->graph->tensors) < s->graph->declared_tensor_count;
+}
+
+/* Any other tensor has its value before the graph starts, so a reader waits for no node. */
+static bool
+needs_writer(const struct ql_tensor *tensor)
+{
+    return tensor->role == QL_ROLE_NATIVE || tensor->role == QL_ROLE_OUTPUT;
+}
+
+static uint32_t
+producer_of(const struct surveyor *s, const struct ql_tensor *tensor)
+{
+    const struct writers *writers = writers_of(s, tensor);
+
+    return needs_writer(tensor) && writers->count ? writers->first : QL_NO_NODE;
+}
+
+static const char *
+keep(struct surveyor *s, const char *string)
+{
+    const char *copy = ql_arena_string(&s->survey->arena, string);
+
+    s->out_of_memory |= !copy;
+    return copy;
+}
+
+static void
+count_writers(struct surveyor *s)
+{
+    for (uint32_t node = 0; node < s->graph->node_count; node++) {
+        const struct ql_op *op = &s->graph->nodes[node].op;
+
+        for (uint32_t i = 0; i < op->input_count; i++)
+            writers_of(s, op->inputs[i])->read = true;
+        for (uint32_t i = 0; i < op->output_count; i++) {
+            struct writers *writers = writers_of(s, op->outputs[i]);
+
+            if (!writers->count++)
+                writers->first = node;
+            writers->last = node;
+        }
+    }
+}
+
+static const char *
+describe_shapes(const struct ql_op *op, struct ql_text *text)
+{
+    for (uint32_t i = 0; i < op->input_count; i++)
+        ql_shape_describe(op->inputs[i]->dims, op->inputs[i]->rank, text);
+    ql_text_add(text, "->");
+    for (uint32_t i = 0; i < op->output_count; i++)
+        ql_shape_describe(op->outputs[i]->dims, op->outputs[i]->rank, text);
+    return text->chars;
+}
+
+static void
+outline_node(struct surveyor *s, uint32_t index)
+{
+    const struct ql_op *op = &s->graph->nodes[index].op;
+    struct ql_outline_node *node = &s->survey->outline.nodes[index];
+    uint32_t *producers = ql_arena_alloc(&s->survey->arena, op->input_count, sizeof *producers);
+
+    s->out_of_memory |= !producers;
+    *node = (struct ql_outline_node){
+        .name = keep(s, op->name),
+        .op = keep(s, op->type),
+        .shapes = keep(s, describe_shapes(op, &(struct ql_text){0})),
+        .macs = ql_op_macs(op),
+        .producers = producers,
+    };
+    for (uint32_t i = 0; producers && i < op->input_count; i++) {
+        uint32_t producer = producer_of(s, op->inputs[i]);
+
+        if (producer != QL_NO_NODE && s->last_consumer[producer] != index + 1) {
+            s->last_consumer[producer] = index + 1;
+            producers[node->producer_count++] = producer;
+        }
+    }
+}
+
+/* A tensor as one node uses it. */
+struct use {
+    uint32_t node;
+    const char *side;
+    uint32_t position;
+    const struct ql_tensor *tensor;
+};
+
+static void
+add_flaw(struct surveyor *s, struct use use, struct ql_fault fault)
+{
+    fault.operand = use.side ? keep(s, QL_TEXT("%s[%u]", use.side, use.position)) : NULL;
+    fault.tensor = use.tensor;
+    fault.actual = fault.actual ? keep(s, fault.actual) : NULL;
+    fault.source = "graph structure";
+    fault.same_for_all_ops = true;
+    s->out_of_memory |=
+        !ql_list_add(&s->flaws, &(struct ql_flaw){use.node, fault}, sizeof(struct ql_flaw));
+}
+
+#define FLAW(s, use, rule_id, how_bad, ...)                                                        \
+    add_flaw(s, use,                                                                               \
+             (struct ql_fault){                                                                    \
+                 .rule = QL_RULE_##rule_id, .severity = QNNLINT_SEVERITY_##how_bad, __VA_ARGS__})
+
+/* False when there is nothing more to say of the tensor. */
+static bool
+check_declared(struct surveyor *s, struct use use)
+{
+    if (use.tensor->role == QL_ROLE_OMITTED)
+        return false;
+    if (is_declared(s, use.tensor))
+        return true;
+    FLAW(s, use, MISSING_TENSOR, ERROR, .message = "a node names a tensor that is not declared",
+         .fix = "add the tensor to graph.tensors, or correct the name");
+    return false;
+}
+
+static void
+check_input(struct surveyor *s, struct use use)
+{
+    uint32_t producer = producer_of(s, use.tensor);
+    uint32_t cycle = s->cycles[use.node];
+
+    if (producer != QL_NO_NODE && cycle && s->cycles[producer] == cycle)
+        FLAW(s, use, CYCLE, ERROR, .message = "an input depends on the node's own output",
+             .actual = QL_TEXT("written by %s", s->graph->nodes[producer].op.name),
+             .fix = "pass the state in as a graph input, and out as a graph output");
+    if (!check_declared(s, use) || producer != QL_NO_NODE || !needs_writer(use.tensor))
+        return;
+    if (use.tensor->updateable)
+        FLAW(s, use, UNWRITTEN_INPUT, WARNING, .message = "no node writes an updateable input",
+             .fix = "add the node that writes it, or make it UPDATEABLE_APP_WRITE");
+    else
+        FLAW(s, use, UNWRITTEN_INPUT, ERROR, .message = "no node writes an input",
+             .fix = "add the node that writes it, or make it APP_WRITE or STATIC");
+}
+
+static void
+check_output(struct surveyor *s, struct use use)
+{
+    const struct writers *writers = writers_of(s, use.tensor);
+    uint32_t other = writers->first == use.node ? writers->last : writers->first;
+
+    if (!check_declared(s, use))
+        return;
+    if (use.tensor->role == QL_ROLE_STATIC || use.tensor->role == QL_ROLE_INPUT)
+        FLAW(s, use, WRITTEN_TWICE, ERROR,
+             .message = "a node writes a graph input or a static tensor",
+             .fix = "make the tensor NATIVE or APP_READ");
+    else if (writers->count > 1)
+        FLAW(s, use, WRITTEN_TWICE, ERROR, .message = "a tensor is written more than once",
+             .actual = QL_TEXT("also written by %s", s->graph->nodes[other].op.name),
+             .fix = "give each output a tensor of its own");
+}
+
+static void
+find_flaws(struct surveyor *s)
+{
+    const struct ql_graph *graph = s->graph;
+
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        const struct ql_op *op = &graph->nodes[node].op;
+
+        for (uint32_t i = 0; i < op->input_count; i++)
+            check_input(s, (struct use){node, "in", i, op->inputs[i]});
+        for (uint32_t i = 0; i < op->output_count; i++)
+            check_output(s, (struct use){node, "out", i, op->outputs[i]});
+    }
+    for (size_t i = 0; i < graph->declared_tensor_count; i++) {
+        struct use unused = {.node = QL_NO_NODE, .tensor = &graph->tensors[i]};
+
+        if (unused.tensor->role == QL_ROLE_OUTPUT && !s->writers[i].count && !s->writers[i].read)
+            FLAW(s, unused, UNWRITTEN_OUTPUT, WARNING, .message = "no node writes a graph output",
+                 .fix = "add the node that writes it, or remove the tensor");
+    }
+    if (!graph->node_count)
+        FLAW(s, (struct use){.node = QL_NO_NODE}, EMPTY_GRAPH, WARNING,
+             .message = "the graph has no nodes, so nothing was checked");
+}
+
+static bool
+run_survey(struct surveyor *s)
+{
+    struct ql_survey *survey = s->survey;
+
+    count_writers(s);
+    for (uint32_t node = 0; node < s->graph->node_count; node++)
+        outline_node(s, node);
+    if (s->out_of_memory || !ql_outline_sort(&survey->outline, &survey->arena, s->cycles))
+        return false;
+    find_flaws(s);
+    survey->flaw_count = s->flaws.count;
+    survey->flaws =
+        ql_arena_copy(&survey->arena, s->flaws.items, s->flaws.count, sizeof *survey->flaws);
+    return survey->flaws && !s->out_of_memory;
+}
+
+bool
+ql_survey_graph(const struct ql_graph *graph, struct ql_survey *survey, struct qnnlint_error *error)
+{
+    struct ql_arena scratch = {0};
+    struct surveyor s = {.graph = graph, .survey = survey};
+
+    *survey = (struct ql_survey){.outline.node_count = graph->node_count};
+    survey->outline.nodes =
+        ql_arena_alloc(&survey->arena, graph->node_count, sizeof *survey->outline.nodes);
+    s.writers = ql_arena_alloc(&scratch, graph->tensor_count, sizeof *s.writers);
+    s.last_consumer = ql_arena_alloc(&scratch, graph->node_count, sizeof *s.last_consumer);
+    s.cycles = ql_arena_alloc(&scratch, graph->node_count, sizeof *s.cycles);
+
+    bool ok = survey->outline.nodes && s.writers && s.last_consumer && s.cycles && run_survey(&s);
+    free(s.flaws.items);
+    ql_arena_free(&scratch);
+    if (!ok) {
+        ql_arena_free(&survey->arena);
+        *survey = (struct ql_survey){0};
+    }
+    return ok || ql_fail_memory(error);
+}
