@@ -24,8 +24,8 @@ fail_io(const char *name, struct qnnlint_error *error)
                    strerror_r(errno, reason, sizeof reason));
 }
 
-static bool
-fail_size(const char *name, size_t limit, struct qnnlint_error *error)
+bool
+ql_fail_size(const char *name, size_t limit, struct qnnlint_error *error)
 {
     bool in_mib = limit >= 1 << 20;
 
@@ -55,7 +55,7 @@ read_rest(FILE *stream, size_t limit, struct ql_file *file, struct qnnlint_error
 
     if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode)) {
         if ((uintmax_t)status.st_size > limit)
-            return fail_size(file->name, limit, error);
+            return ql_fail_size(file->name, limit, error);
         expected = (size_t)status.st_size;
     }
     while (file->size <= limit && !feof(stream)) {
@@ -64,7 +64,7 @@ read_rest(FILE *stream, size_t limit, struct ql_file *file, struct qnnlint_error
         if (!read_up_to(stream, (next < limit ? next : limit) + 1, file, error))
             return false;
     }
-    return file->size <= limit || fail_size(file->name, limit, error);
+    return file->size <= limit || ql_fail_size(file->name, limit, error);
 }
 
 bool

@@ -24,6 +24,9 @@ bool ql_file_read_screened(const char *path, size_t limit,
                            bool (*screen)(const struct ql_file *head, struct qnnlint_error *error),
                            struct ql_file *file, struct qnnlint_error *error);
 
+/* The refusal of a file past its limit. Returns false. */
+bool ql_fail_size(const char *name, size_t limit, struct qnnlint_error *error);
+
 /* Steps over a UTF-8 byte-order mark. Refuses UTF-16 and UTF-32, saying so. */
 bool ql_text_start(const char *name, const char **bytes, size_t *size, struct qnnlint_error *error);
 

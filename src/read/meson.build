@@ -1,5 +1,7 @@
 read_sources = []
 read_sources += files('json_file.c')
+read_sources += files('cursor.c', 'data.c', 'encoding.c', 'graph.c', 'lookalike.c', 'node.c',
+                      'reader.c', 'tensor.c')
 
 read_lib = static_library('read', read_sources, dependencies: [model_dep, jansson], pic: true)
 read_dep = declare_dependency(link_with: read_lib, dependencies: [model_dep, jansson])
