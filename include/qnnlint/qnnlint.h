@@ -5,8 +5,14 @@
 #include <qnnlint/capability.h>
 #include <qnnlint/common.h>
 #include <qnnlint/explain.h>
+#include <qnnlint/gate.h>
+#include <qnnlint/graph.h>
+#include <qnnlint/op.h>
+#include <qnnlint/report.h>
+#include <qnnlint/result.h>
 #include <qnnlint/soc.h>
 #include <qnnlint/target.h>
+#include <qnnlint/tensor.h>
 #include <qnnlint/version.h>
 
 #endif

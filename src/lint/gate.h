@@ -38,4 +38,17 @@ struct ql_gate_outcome {
     size_t *override_matches;
 };
 
+/* Starts an outcome for `count` results. Free its arena even if this fails for want of memory. */
+bool ql_gate_start(struct ql_gate_outcome *outcome, const struct ql_policy *policy, size_t count);
+
+/*
+ * Makes `copy` the result as the overrides change it. The copy shares the strings and the outline,
+ * and has its findings and placements in the outcome's arena. False when out of memory.
+ */
+bool ql_gate_admit(struct ql_gate_outcome *outcome, size_t index, const struct ql_result *result,
+                   struct ql_result *copy);
+
+/* Judges an admitted result, once any baseline has marked its findings. */
+void ql_gate_judge(struct ql_gate_outcome *outcome, size_t index, struct ql_result *result);
+
 #endif

@@ -1,4 +1,5 @@
 lint_sources = []
+lint_sources += files('baseline.c', 'baseline_record.c', 'gate.c', 'pairing.c')
 lint_sources += files('causes.c', 'lint.c', 'macs.c', 'outline.c', 'result.c', 'survey.c')
 
 lint_lib = static_library('lint', lint_sources, dependencies: rules_dep, pic: true)

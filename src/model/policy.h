@@ -11,6 +11,7 @@
 #include "model/arena.h"
 
 #define QL_NO_BUDGET SIZE_MAX
+#define QL_MAX_BUDGET INT32_MAX
 
 struct ql_limits {
     enum qnnlint_severity fail_on;
@@ -32,24 +33,43 @@ struct ql_override {
     enum qnnlint_severity severity;
 };
 
+/* What a configuration file can say. Paths are relative to the working folder. */
+struct ql_policy {
+    struct ql_arena arena;
+    const char *config_file;   /* or NULL */
+    const char *baseline_file; /* or NULL */
+    struct ql_limits limits;
+    size_t target_count;
+    const char **targets;
+    size_t override_count;
+    struct ql_override *overrides; /* of several that match, the last wins */
+};
+
 /* One known finding. No member is NULL; what the finding lacks is "". */
 struct ql_baseline_entry {
-    const char *file; /* relative to the baseline's folder */
+    const char *file; /* these three are its section's */
     const char *backend;
-    const char *chip; /* the part number, or else the architecture */
+    const char *chip;
     const char *rule;
     const char *node;
     const char *operand;
     const char *op;
     const char *shapes;
-    const char *fault; /* the value that was found */
     enum qnnlint_severity severity;
 };
 
-struct ql_baseline {
-    struct ql_arena arena;
+/* The known findings of one file on one target. An empty one says that the file was clean. */
+struct ql_baseline_section {
+    const char *file; /* relative to the baseline's folder */
+    const char *backend;
+    const char *chip; /* the part number, or else the architecture, or else "" */
     size_t entry_count;
     struct ql_baseline_entry *entries;
+};
+
+struct ql_baseline {
+    size_t section_count;
+    struct ql_baseline_section *sections;
 };
 
 #endif

@@ -48,8 +48,9 @@ write_descriptor(const struct job *job, int descriptor, bool sync)
         return false;
     }
 
-    bool ok = job->writer(stream, job->context, job->error) &&
-              ql_stream_finish(stream, job->path, job->error);
+    bool ok = job->writer(stream, job->context, job->error);
+    if (ok || ferror(stream))
+        ok = ql_stream_finish(stream, job->path, job->error);
     if (ok && sync && fsync(descriptor) != 0)
         ok = fail_to_write(job->path, job->error);
     if (fclose(stream) != 0 && ok)

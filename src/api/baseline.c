@@ -1,0 +1,179 @@
+#include "api/baseline.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lint/baseline.h"
+#include "model/error.h"
+#include "read/baseline.h"
+#include "read/json_file.h"
+#include "report/output.h"
+
+struct job {
+    struct ql_gate_outcome *outcome;
+    char folder[PATH_MAX + 1]; /* the baseline's: absolute, and ending in a slash */
+    struct ql_baseline baseline;
+    struct ql_subject *subjects;
+    enum ql_section_use *uses;
+};
+
+static const char *
+name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? slash + 1 : path;
+}
+
+/* The folder that holds the path, absolute and ending in a slash. */
+static bool
+find_folder(const char *path, char folder[PATH_MAX + 1])
+{
+    char given[PATH_MAX];
+
+    snprintf(given, sizeof given, "%.*s.", (int)(name_of(path) - path), path);
+    if (!realpath(given, folder))
+        return false;
+    if (folder[1])
+        stpcpy(strchr(folder, '\0'), "/");
+    return true;
+}
+
+/* JSON holds only UTF-8, and a file's name may be anything. */
+static void
+mend_utf8(char *text)
+{
+    while (*text) {
+        size_t length = ql_utf8_decode(text, &(uint32_t){0});
+
+        if (!length)
+            *text = '?';
+        text += length ? length : 1;
+    }
+}
+
+/* Relative to the baseline, so that it is the same from any working folder and any checkout. */
+static const char *
+spell_file(struct job *job, const char *file)
+{
+    char folder[PATH_MAX + 1];
+    size_t shared = 0;
+    size_t steps_up = 0;
+
+    if (!*file || *file == '<' || !find_folder(file, folder)) { /* such as "<stdin>" */
+        file = *file ? file : "<memory>";
+        memcpy(folder, job->folder, sizeof folder);
+    } else {
+        file = name_of(file);
+    }
+    for (size_t i = 0; folder[i] && folder[i] == job->folder[i]; i++)
+        shared = folder[i] == '/' ? i + 1 : shared;
+    for (const char *c = job->folder + shared; *c; c++)
+        steps_up += *c == '/';
+
+    char *spelt = ql_arena_alloc(&job->outcome->arena,
+                                 3 * steps_up + strlen(folder + shared) + strlen(file) + 1, 1);
+    if (!spelt)
+        return NULL;
+
+    char *end = spelt;
+    while (steps_up-- > 0)
+        end = stpcpy(end, "../");
+    stpcpy(stpcpy(end, folder + shared), file);
+    mend_utf8(spelt);
+    return spelt;
+}
+
+static bool
+load(struct job *job, struct qnnlint_error *error)
+{
+    const char *path = job->outcome->baseline_file;
+    struct stat status;
+    bool is_blank =
+        stat(path, &status) != 0 ? errno == ENOENT : S_ISREG(status.st_mode) && status.st_size == 0;
+
+    if (is_blank && !job->outcome->baseline_updated)
+        return ql_fail(error, QNNLINT_ERROR_IO,
+                       "the baseline %s is missing or empty; record it with --update-baseline",
+                       path);
+    if (!find_folder(path, job->folder))
+        return ql_fail(error, QNNLINT_ERROR_IO, "cannot reach the baseline %s: %m", path);
+    if (is_blank)
+        return true;
+
+    json_t *root = ql_json_read(path, QL_MAX_BASELINE_BYTES, error);
+    bool ok =
+        root && ql_baseline_from_json(path, root, &job->outcome->arena, &job->baseline, error);
+    json_decref(root);
+    return ok;
+}
+
+static bool
+excuse(struct job *job, struct qnnlint_result *results)
+{
+    struct ql_arena *arena = &job->outcome->arena;
+    size_t count = job->outcome->result_count;
+
+    job->subjects = ql_arena_alloc(arena, count, sizeof *job->subjects);
+    job->uses = ql_arena_alloc(arena, job->baseline.section_count, sizeof *job->uses);
+    if (!job->subjects || !job->uses)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *file = spell_file(job, results[i].result.file);
+
+        if (!file || !ql_subject_init(&job->subjects[i], &results[i].result, file, arena))
+            return false;
+    }
+    return ql_baseline_excuse(&job->baseline, job->subjects, count, job->uses, job->outcome);
+}
+
+/* A file that has vanished, and whose entries another file inherited, was renamed. */
+static bool
+is_superseded(const struct job *job, size_t s)
+{
+    char path[2 * PATH_MAX];
+
+    if (job->uses[s] != QL_SECTION_INHERITED)
+        return job->uses[s] == QL_SECTION_NAMED;
+    snprintf(path, sizeof path, "%s%s", job->folder, job->baseline.sections[s].file);
+    return access(path, F_OK) != 0;
+}
+
+static bool
+update(struct job *job, struct qnnlint_error *error)
+{
+    struct ql_gate_outcome *outcome = job->outcome;
+    struct ql_baseline *baseline = &job->baseline;
+    size_t kept = 0;
+
+    for (size_t s = 0; s < baseline->section_count; s++) {
+        if (!is_superseded(job, s))
+            baseline->sections[kept++] = baseline->sections[s];
+    }
+    baseline->section_count = kept;
+    if (!ql_baseline_record(baseline, job->subjects, outcome->result_count, &outcome->arena))
+        return ql_fail_memory(error);
+    for (size_t i = 0; i < outcome->result_count; i++) {
+        for (size_t k = 0; k < job->subjects[i].section.entry_count; k++)
+            job->subjects[i].findings[k]->baselined = true;
+    }
+    return ql_baseline_save(baseline, outcome->baseline_file, error);
+}
+
+bool
+ql_baseline_apply(struct ql_gate_outcome *outcome, struct qnnlint_result *results,
+                  struct qnnlint_error *error)
+{
+    struct job job = {.outcome = outcome};
+
+    if (!load(&job, error))
+        return false;
+    if (!excuse(&job, results))
+        return ql_fail_memory(error);
+    return !outcome->baseline_updated || update(&job, error);
+}

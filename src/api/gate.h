@@ -1,0 +1,12 @@
+#ifndef QL_API_GATE_H
+#define QL_API_GATE_H
+
+#include <qnnlint/gate.h>
+
+#include "model/policy.h"
+
+struct qnnlint_gate {
+    struct ql_policy policy;
+};
+
+#endif

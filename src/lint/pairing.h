@@ -1,0 +1,26 @@
+/* Pairs findings with the baseline entries that excuse them, one to one, in n log n time. */
+#ifndef QL_LINT_PAIRING_H
+#define QL_LINT_PAIRING_H
+
+#include "model/policy.h"
+
+/* The caller sets `entry`, and reads `paired`. */
+struct ql_party {
+    const struct ql_baseline_entry *entry;
+    void *owner; /* the caller's own */
+    bool paired;
+    const char *key[5];
+};
+
+struct ql_parties {
+    size_t count;
+    struct ql_party *items; /* pairing reorders them */
+};
+
+/*
+ * A pair agrees in rule and operand, and in either the node's name or its op and shapes. An entry
+ * never excuses a finding that is more severe than itself.
+ */
+void ql_pair(struct ql_parties *findings, struct ql_parties *entries);
+
+#endif
