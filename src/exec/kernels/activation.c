@@ -2,7 +2,6 @@
 
 #include "exec/kernels/families.h"
 #include "exec/kernels/options.h"
-#include "exec/kernels/sparse.h"
 #include "exec/shape.h"
 
 /* QNN's numbers for ElementWiseNeuron, then the ops that it lacks. */
@@ -107,7 +106,7 @@ neuron(struct ql_call *call)
     struct coefficients coefficients = read_coefficients(call, operation);
     for (size_t i = 0; i < y->count; i++)
         y->values[i] = activate(operation, &coefficients, x->values[i]);
-    return ql_unite_entries(call);
+    return true;
 }
 
 static bool

@@ -46,9 +46,9 @@ const struct ql_kernel ql_identity_kernels[] = {
     {"Cast", identity, .inputs = 1, .lazy_inputs = 1, .ignores_encodings = true},
     {"ConstantOfShape", constant_of_shape, .inputs = 1},
     {"Convert", identity, .inputs = 1, .lazy_inputs = 1},
-    {"Dequantize", identity, .inputs = 1, .lazy_inputs = 1},
+    {"Dequantize", identity, .inputs = 1, .lazy_inputs = 1, .keeps_fp32 = true},
     {"ExpandDims", identity, .inputs = 1, .lazy_inputs = 1},
-    {"Quantize", identity, .inputs = 1, .lazy_inputs = 1},
+    {"Quantize", identity, .inputs = 1, .lazy_inputs = 1, .keeps_fp32 = true},
     {"Reshape", identity, .inputs = 1, .lazy_inputs = 1},
     {"Shape", shape, .inputs = 1, .lazy_inputs = 1},
     {"SparseToDense", identity, .inputs = 1, .lazy_inputs = 1}, /* its values are held densely */

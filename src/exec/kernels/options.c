@@ -39,7 +39,7 @@ ql_fill_value(const struct ql_call *call, const char *name, double absent,
     const struct ql_encoding *encoding = &view->tensor->encoding;
     double value = ql_number(call, name, absent);
 
-    if (!param || ql_datatype_is_float(param->datatype) ||
+    if (!param || param->datatype == QL_UNDEFINED || ql_datatype_is_float(param->datatype) ||
         !ql_datatype_is_quantized(view->tensor->datatype) || !ql_encoding_channels(encoding))
         return value;
     return (value + ql_encoding_offset(encoding, 0)) * ql_encoding_scale(encoding, 0);

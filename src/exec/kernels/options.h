@@ -11,7 +11,7 @@ bool ql_choice(struct ql_call *call, const char *name, int absent, int count, in
 bool ql_sizes(struct ql_call *call, const char *name, size_t count, int64_t absent, int64_t least,
               int64_t *values);
 
-/* The real value of a scalar that fills `view`. On fixed point, only a float is already real. */
+/* The real value of a scalar that fills `view`. On fixed point, an integer is a stored value. */
 double ql_fill_value(const struct ql_call *call, const char *name, double absent,
                      const struct ql_view *view);
 
