@@ -80,6 +80,7 @@ struct ql_result {
     struct {
         bool present;
         bool loads;
+        const char *stopped_by; /* the node that keeps the model from loading, or NULL */
         size_t cpu_node_count;
         const char **cpu_nodes;
     } onnx;

@@ -48,6 +48,13 @@ ql_json_set(struct ql_output *out, json_t *object, const char *key, json_t *valu
 }
 
 void
+ql_json_set_text(struct ql_output *out, json_t *object, const char *key, const char *text)
+{
+    if (text)
+        ql_json_set(out, object, key, ql_json_text(out, text));
+}
+
+void
 ql_json_append(struct ql_output *out, json_t *array, json_t *value)
 {
     if (json_array_append_new(array, value) != 0)

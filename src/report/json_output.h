@@ -9,6 +9,9 @@
 /* NULL for NULL, which json_pack's "o*" leaves out. Bytes that are not UTF-8 become \xNN. */
 json_t *ql_json_text(struct ql_output *out, const char *text);
 
+/* Sets nothing when the text is NULL. */
+void ql_json_set_text(struct ql_output *out, json_t *object, const char *key, const char *text);
+
 /* Each of these takes over `value`, and fails the output when that is NULL. */
 void ql_json_set(struct ql_output *out, json_t *object, const char *key, json_t *value);
 void ql_json_append(struct ql_output *out, json_t *array, json_t *value);

@@ -6,9 +6,9 @@
 
 #include "model/text.h"
 
-const struct ql_escapes ql_no_escapes = {{NULL}};
+const struct ql_escapes ql_no_escapes = {.of = {NULL}};
 const struct ql_escapes ql_xml_escapes = {
-    {['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;"}};
+    .of = {['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;"}};
 
 void
 ql_output_fail(struct ql_output *out, int failure)
@@ -103,26 +103,37 @@ spell_out(struct ql_output *out, uint32_t character, bool is_byte)
     write_escaped(out, spelling.chars, spelling.length);
 }
 
+/* Whether the first character and the next would start something that the reader acts on. */
+static bool
+starts_markup(const struct ql_escapes *escapes, const char *text)
+{
+    /* CI runners obey ##[command] and ##vso[command] anywhere in a line. */
+    return (text[0] == '#' && text[1] == '#') ||
+           (text[0] == ']' && text[1] == '(' && escapes->has_links);
+}
+
 static void
 write_text(struct ql_output *out, const char *text)
 {
+    size_t end = out->longest ? out->written + out->longest : SIZE_MAX;
     const char *pending = text;
 
-    while (*text) {
+    while (*text && out->written + (size_t)(text - pending) < end) {
         uint32_t character;
         size_t length = ql_utf8_decode(text, &character);
-        /* CI runners obey ##[command] and ##vso[command] anywhere in a line. */
-        bool starts_command = text[0] == '#' && text[1] == '#';
 
-        if (length && !is_invisible(character) && !starts_command) {
+        if (length && !is_invisible(character) && !starts_markup(out->escapes, text)) {
             text += length;
             continue;
         }
         write_escaped(out, pending, (size_t)(text - pending));
         spell_out(out, character, length < 2);
-        pending = text += length ? length : 1;
+        text += length ? length : 1;
+        pending = text;
     }
     write_escaped(out, pending, (size_t)(text - pending));
+    if (*text)
+        ql_output_markup(out, "...");
 }
 
 void

@@ -12,6 +12,7 @@
 /* What to write for each ASCII character that means something in a format; NULL for the rest. */
 struct ql_escapes {
     const char *of[128];
+    bool has_links; /* the format reads [text](address) as one */
 };
 
 extern const struct ql_escapes ql_no_escapes;
@@ -20,6 +21,7 @@ extern const struct ql_escapes ql_xml_escapes;
 struct ql_output {
     FILE *stream;
     const struct ql_escapes *escapes;
+    size_t longest; /* a text is cut after about this many bytes; 0 for no limit */
     size_t written; /* bytes */
     int failure;    /* an errno value, or 0 */
 };

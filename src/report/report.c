@@ -12,10 +12,13 @@ static const struct {
     const char *name;
     void (*write)(struct ql_output *out, const struct ql_report *report);
 } formats[QL_REPORT_FORMAT_COUNT] = {
-    [QL_REPORT_TEXT] = {"text", NULL},     [QL_REPORT_JSON] = {"json", ql_write_json},
-    [QL_REPORT_SARIF] = {"sarif", NULL},   [QL_REPORT_JUNIT] = {"junit", NULL},
-    [QL_REPORT_GITHUB] = {"github", NULL}, [QL_REPORT_MARKDOWN] = {"markdown", NULL},
-    [QL_REPORT_HTML] = {"html", NULL},
+    [QL_REPORT_TEXT] = {"text", ql_write_text},
+    [QL_REPORT_JSON] = {"json", ql_write_json},
+    [QL_REPORT_SARIF] = {"sarif", ql_write_sarif},
+    [QL_REPORT_JUNIT] = {"junit", ql_write_junit},
+    [QL_REPORT_GITHUB] = {"github", ql_write_github},
+    [QL_REPORT_MARKDOWN] = {"markdown", ql_write_markdown},
+    [QL_REPORT_HTML] = {"html", ql_write_html},
 };
 
 const char *
@@ -46,9 +49,6 @@ ql_report_write(const struct ql_report *report, enum ql_report_format format, FI
 {
     struct ql_output out = {.stream = stream, .escapes = &ql_no_escapes};
 
-    if (!formats[format].write)
-        return ql_fail(error, QNNLINT_ERROR_ARGUMENT, "the %s format is not available",
-                       formats[format].name);
     formats[format].write(&out, report);
     if (fflush(stream) != 0)
         ql_output_fail(&out, errno);

@@ -1,10 +1,61 @@
-/* The words and sentences that every format shares. */
+/* The words and phrases that every format shares. None ends a line. */
 #ifndef QL_REPORT_WORDS_H
 #define QL_REPORT_WORDS_H
 
-#include "model/result.h"
+#include "lint/causes.h"
+#include "model/text.h"
+#include "report/output.h"
+#include "report/report.h"
 
 const char *ql_severity_word(enum qnnlint_severity severity);
 const char *ql_verdict_word(enum qnnlint_verdict verdict);
+
+static inline const char *
+ql_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* What the findings of one cause have in common. */
+static inline const char *
+ql_finding_title(const struct ql_finding *finding)
+{
+    return finding->cause ? finding->cause : finding->message;
+}
+
+/* With no gate, errors fail. */
+static inline bool
+ql_finding_fails(const struct ql_report *report, const struct ql_finding *finding)
+{
+    return report->gate ? finding->fails_gate : finding->severity == QNNLINT_SEVERITY_ERROR;
+}
+
+static inline bool
+ql_result_loads(const struct ql_result *result)
+{
+    return !result->onnx.present || result->onnx.loads;
+}
+
+/* Each appends, and returns the whole text: "htp:SM8650", and "516 of 528". */
+const char *ql_target_name(const struct ql_result *result, struct ql_text *text);
+const char *ql_nodes_that_run(const struct ql_result *result, struct ql_text *text);
+
+/* htp:SM8650 (v75, SDK 2.51) */
+void ql_print_target(struct ql_output *out, const struct ql_result *result);
+
+/* The target, then: unsupported. 516 of 528 nodes run, in 13 partitions. */
+void ql_print_summary(struct ql_output *out, const struct ql_result *result);
+
+/* attn_0_qk (MatMul), in[1] key_0 UFIXED_POINT_16 [1,12,64,128] */
+void ql_print_subject(struct ql_output *out, const struct ql_finding *finding, bool with_op);
+
+/* found offset -32341, expected offset -32768 */
+void ql_print_mismatch(struct ql_output *out, const struct ql_finding *finding);
+
+/* Subject, message, mismatch and fix. */
+void ql_print_finding(struct ql_output *out, const struct ql_finding *finding);
+
+/* 12 nodes, 31% of the multiply-accumulates, 12 partitions fewer */
+void ql_print_gain(struct ql_output *out, const struct ql_cause *cause);
 
 #endif

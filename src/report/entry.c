@@ -1,0 +1,224 @@
+#include "report/entry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/words.h"
+
+enum {
+    OTHER_NODES = 2,
+    OPS_SHOWN = 4,
+    OPS_COUNTED = 200, /* more than QNN defines */
+    GAINS_SHOWN = 3,
+};
+
+const struct ql_palette *
+ql_palette(bool colour)
+{
+    static const struct ql_palette plain = {{"", "", "", ""}, {"", "", "", ""}, "", "", ""};
+    static const struct ql_palette coloured = {
+        .severities = {"\033[1;36m", "\033[1;33m", "\033[1;35m", "\033[1;31m"},
+        .verdicts = {"\033[1;32m", "\033[1;35m", "\033[1;31m", "\033[1;31m"},
+        .strong = "\033[1m",
+        .label = "\033[1;34m",
+        .reset = "\033[0m",
+    };
+
+    return colour ? &coloured : &plain;
+}
+
+static void
+start_line(struct ql_output *out, const struct ql_entry_style *style, const char *label)
+{
+    ql_output_markup(out, style->newline);
+    ql_output_markup(out, style->palette->label);
+    ql_output_markup(out, label);
+    ql_output_markup(out, style->palette->reset);
+    ql_print(out, " ");
+}
+
+void
+ql_print_heading(struct ql_output *out, const struct ql_entry *entry,
+                 const struct ql_palette *palette)
+{
+    const struct ql_finding *first = entry->findings[0];
+
+    ql_output_markup(out, palette->severities[first->severity]);
+    ql_print(out, "%s[%s]", ql_severity_word(first->severity), first->rule);
+    ql_output_markup(out, palette->reset);
+    ql_output_markup(out, palette->strong);
+    ql_print(out, ": %s", ql_finding_title(first));
+    ql_output_markup(out, palette->reset);
+    if (entry->node_count > 1)
+        ql_print(out, " (%zu nodes%s)", entry->node_count, first->baselined ? ", baselined" : "");
+    else if (first->baselined)
+        ql_print(out, " (baselined)");
+}
+
+static void
+print_place(struct ql_output *out, const struct ql_entry *entry, const struct ql_finding *finding,
+            const struct ql_entry_style *style)
+{
+    const char *op = finding->op ? finding->op : "";
+    bool heading_has_op = strncmp(ql_finding_title(finding), op, strlen(op)) == 0;
+
+    start_line(out, style, "  -->");
+    ql_print(out, "%s", entry->members->of->result->file);
+    if (finding->line)
+        ql_print(out, ":%zu", (size_t)finding->line);
+    ql_print(out, ": ");
+    ql_print_subject(out, finding, !heading_has_op);
+    if (style->detail == QL_DETAIL_BRIEF)
+        return;
+    if (finding->actual || finding->expected) {
+        start_line(out, style, "     ");
+        ql_print_mismatch(out, finding);
+    }
+    if (finding->fix) {
+        start_line(out, style, " fix:");
+        ql_print(out, "%s", finding->fix);
+    }
+}
+
+static bool
+starts_node(const struct ql_entry *entry, size_t index)
+{
+    const struct ql_finding *finding = entry->findings[index];
+
+    return finding->node &&
+           (index == 0 || finding->node_index != entry->findings[index - 1]->node_index);
+}
+
+static void
+print_other_nodes(struct ql_output *out, const struct ql_entry *entry,
+                  const struct ql_entry_style *style)
+{
+    size_t others = entry->node_count - 1;
+    size_t shown = 0;
+
+    start_line(out, style, "also:");
+    for (size_t i = 1; i < entry->finding_count && shown < OTHER_NODES; i++) {
+        if (!starts_node(entry, i))
+            continue;
+        if (shown++)
+            ql_print(out, "%s", shown == others ? " and " : ", ");
+        ql_print(out, "%s", entry->findings[i]->node);
+    }
+    if (others > shown)
+        ql_print(out, " and %zu more", others - shown);
+}
+
+struct op_count {
+    const char *op;
+    size_t nodes;
+};
+
+static int
+compare_op_counts(const void *left, const void *right)
+{
+    const struct op_count *a = left;
+    const struct op_count *b = right;
+
+    return a->nodes == b->nodes ? strcmp(a->op, b->op) : a->nodes < b->nodes ? 1 : -1;
+}
+
+/* Only for a cause that spans ops, since otherwise the heading names the one. */
+static void
+print_ops(struct ql_output *out, const struct ql_entry *entry, const struct ql_entry_style *style)
+{
+    struct op_count counts[OPS_COUNTED];
+    size_t kinds = 0;
+    size_t others = entry->node_count;
+
+    for (size_t i = 0; i < entry->finding_count; i++) {
+        const struct ql_finding *finding = entry->findings[i];
+        const char *op = finding->onnx_op ? finding->onnx_op : finding->op;
+        size_t kind = 0;
+
+        if (!op || !starts_node(entry, i))
+            continue;
+        while (kind < kinds && strcmp(counts[kind].op, op) != 0)
+            kind++;
+        if (kind < kinds)
+            counts[kind].nodes++;
+        else if (kinds < OPS_COUNTED)
+            counts[kinds++] = (struct op_count){op, 1};
+    }
+    if (kinds < 2)
+        return;
+    qsort(counts, kinds, sizeof *counts, compare_op_counts);
+    start_line(out, style, " ops:");
+    for (size_t i = 0; i < kinds && i < OPS_SHOWN; i++) {
+        ql_print(out, "%s%zu %s", i ? ", " : "", counts[i].nodes, counts[i].op);
+        others -= counts[i].nodes;
+    }
+    if (kinds > OPS_SHOWN)
+        ql_print(out, " and %zu other%s", others, ql_plural(others));
+}
+
+static void
+print_targets(struct ql_output *out, const struct ql_entry *entry,
+              const struct ql_entry_style *style)
+{
+    bool alike = true;
+
+    for (const struct ql_member *member = entry->members; member; member = member->next)
+        alike &= member->cause->node_count == entry->node_count;
+    start_line(out, style, "  on:");
+    if (alike && entry->member_count == entry->members->of->file_targets) {
+        ql_print(out, "every target");
+        return;
+    }
+    for (const struct ql_member *member = entry->members; member; member = member->next) {
+        size_t nodes = member->cause->node_count;
+
+        ql_print(out, "%s", member->of->label);
+        if (!alike)
+            ql_print(out, " (%zu node%s)", nodes, ql_plural(nodes));
+        ql_print(out, "%s", member->next ? ", " : "");
+    }
+}
+
+static void
+print_gains(struct ql_output *out, const struct ql_entry *entry, const struct ql_entry_style *style)
+{
+    const struct ql_cause *first = entry->members->cause;
+    size_t room = style->detail == QL_DETAIL_ALL ? SIZE_MAX : GAINS_SHOWN;
+    bool alike = true;
+
+    for (const struct ql_member *member = entry->members; member; member = member->next)
+        alike &= member->cause->nodes_gained == first->nodes_gained &&
+                 member->cause->partitions_saved == first->partitions_saved;
+    for (const struct ql_member *member = entry->members; member && room; member = member->next) {
+        start_line(out, style, "gain:");
+        if (!alike)
+            ql_print(out, "on %s, ", member->of->label);
+        ql_print_gain(out, member->cause);
+        room = alike ? 0 : room - 1;
+    }
+}
+
+void
+ql_print_entry(struct ql_output *out, const struct ql_entry *entry,
+               const struct ql_entry_style *style)
+{
+    const struct ql_finding *first = entry->findings[0];
+    size_t places = style->detail == QL_DETAIL_ALL ? entry->finding_count : 1;
+
+    ql_print_heading(out, entry, style->palette);
+    for (size_t i = 0; i < places; i++)
+        print_place(out, entry, entry->findings[i], style);
+    if (style->detail == QL_DETAIL_FULL && entry->node_count > 1) {
+        print_other_nodes(out, entry, style);
+        print_ops(out, entry, style);
+    }
+    if (entry->members->of->file_targets > 1)
+        print_targets(out, entry, style);
+    if (style->detail != QL_DETAIL_BRIEF && first->severity == QNNLINT_SEVERITY_ERROR &&
+        entry->node_count)
+        print_gains(out, entry, style);
+    if (style->detail == QL_DETAIL_ALL && first->source) {
+        start_line(out, style, "from:");
+        ql_print(out, "%s", first->source);
+    }
+}

@@ -1,0 +1,194 @@
+#include "report/remarks.h"
+
+#include "report/words.h"
+
+enum {
+    LISTED = 5 /* lines of one kind, unless the report is verbose */
+};
+
+struct remarks {
+    struct ql_output *out;
+    const struct ql_digest *digest;
+    const struct ql_remark_style *style;
+    size_t met; /* lines of the current kind, written or not */
+};
+
+/* Starts a line, unless enough of its kind have been written. */
+static bool
+start_listed(struct remarks *r, const char *markup)
+{
+    if (++r->met > LISTED && !r->digest->report->verbose)
+        return false;
+    ql_output_markup(r->out, markup);
+    return true;
+}
+
+static void
+end_line(struct remarks *r)
+{
+    ql_output_markup(r->out, r->style->end);
+}
+
+static void
+end_list(struct remarks *r, const char *markup, const char *kind)
+{
+    if (r->met > LISTED && !r->digest->report->verbose) {
+        ql_output_markup(r->out, markup);
+        ql_print(r->out, "%s: and %zu more", kind, r->met - LISTED);
+        end_line(r);
+    }
+    r->met = 0;
+}
+
+void
+ql_remark_on_loading(struct ql_output *out, const struct ql_digest *digest,
+                     const struct ql_remark_style *style)
+{
+    struct remarks r = {.out = out, .digest = digest, .style = style};
+
+    for (size_t i = 0; i < digest->report->result_count; i++) {
+        const struct ql_result *result = digest->results[i].result;
+
+        if (ql_result_loads(result) || !start_listed(&r, style->bad))
+            continue;
+        ql_print(out, "error: %s does not load on %s", result->file, digest->results[i].label);
+        if (result->onnx.stopped_by)
+            ql_print(out, ", because of %s", result->onnx.stopped_by);
+        end_line(&r);
+    }
+    end_list(&r, style->bad, "error");
+}
+
+static void
+remark_on_gone(struct remarks *r, const struct ql_gate_outcome *gate)
+{
+    for (size_t i = 0; i < gate->gone_count; i++) {
+        const struct ql_baseline_entry *entry = gate->gone[i];
+
+        if (!start_listed(r, r->style->neutral))
+            continue;
+        ql_print(r->out, "gone: %s at %s%s%s on %s%s%s", entry->rule,
+                 *entry->node ? entry->node : "the graph", *entry->operand ? ", " : "",
+                 entry->operand, entry->backend, *entry->chip ? ":" : "", entry->chip);
+        if (r->digest->several_files)
+            ql_print(r->out, ", in %s", entry->file);
+        end_line(r);
+    }
+    end_list(r, r->style->neutral, "gone");
+}
+
+static void
+remark_on_baseline(struct remarks *r, const struct ql_gate_outcome *gate,
+                   const struct ql_result_gate *total)
+{
+    remark_on_gone(r, gate);
+    ql_output_markup(r->out, r->style->neutral);
+    if (gate->baseline_updated)
+        ql_print(r->out, "baseline: %s is updated, and holds %zu finding%s of this run",
+                 gate->baseline_file, total->baselined, ql_plural(total->baselined));
+    else
+        ql_print(r->out, "baseline: %zu new, %zu known and %zu gone since %s%s", total->fresh,
+                 total->baselined, gate->gone_count, gate->baseline_file,
+                 gate->gone_count ? "; --update-baseline drops what is gone" : "");
+    end_line(r);
+}
+
+static void
+remark_on_config(struct remarks *r, const struct ql_gate_outcome *gate, size_t ignored)
+{
+    const char *file = gate->config_file ? gate->config_file : "the configuration";
+
+    for (size_t i = 0; i < gate->override_count; i++) {
+        if (gate->override_matches[i] || !start_listed(r, r->style->neutral))
+            continue;
+        ql_print(r->out, "config: the %s for %s matches nothing, in %s",
+                 gate->overrides[i].ignores ? "ignore" : "severity", gate->overrides[i].label,
+                 file);
+        end_line(r);
+    }
+    end_list(r, r->style->neutral, "config");
+    if (ignored) {
+        ql_output_markup(r->out, r->style->neutral);
+        ql_print(r->out, "config: %s ignores %zu finding%s", file, ignored, ql_plural(ignored));
+        end_line(r);
+    }
+}
+
+void
+ql_print_excess(struct ql_output *out, const struct ql_report *report, size_t index)
+{
+    const struct ql_result_gate *gate = &report->gate->results[index];
+    size_t rejected = report->results[index]->summary.rejected;
+    size_t partitions = report->results[index]->summary.partitions;
+
+    if (gate->over_fallback)
+        ql_print(out, "%zu rejected node%s, over the budget of %zu%s", rejected,
+                 ql_plural(rejected), report->gate->limits.max_fallback,
+                 gate->over_partitions ? "; " : "");
+    if (gate->over_partitions)
+        ql_print(out, "%zu partition%s, over the budget of %zu", partitions, ql_plural(partitions),
+                 report->gate->limits.max_partitions);
+}
+
+static void
+remark_on_budgets(struct remarks *r, const struct ql_gate_outcome *gate)
+{
+    for (size_t i = 0; i < gate->result_count; i++) {
+        const struct ql_digest_result *own = &r->digest->results[i];
+
+        if (!(gate->results[i].over_fallback || gate->results[i].over_partitions) ||
+            !start_listed(r, gate->passed ? r->style->neutral : r->style->bad))
+            continue;
+        ql_print(r->out, "budget: ");
+        if (r->digest->several_files)
+            ql_print(r->out, "%s on ", own->result->file);
+        ql_print(r->out, "%s has ", own->label);
+        ql_print_excess(r->out, r->digest->report, i);
+        end_line(r);
+    }
+    end_list(r, r->style->neutral, "budget");
+}
+
+static void
+remark_on_outcome(struct remarks *r, const struct ql_gate_outcome *gate, size_t failing)
+{
+    const struct ql_limits *limits = &gate->limits;
+
+    ql_output_markup(r->out, gate->passed ? r->style->good : r->style->bad);
+    ql_print(r->out, "gate: %s", gate->passed ? "passed" : "failed");
+    if (!gate->passed && failing)
+        ql_print(r->out, " on %zu %sfinding%s", failing, gate->baseline_file ? "new " : "",
+                 ql_plural(failing));
+    if (limits->fail_on != QNNLINT_SEVERITY_ERROR)
+        ql_print(r->out, "; --fail-on %s", ql_severity_word(limits->fail_on));
+    if (limits->max_fallback != QL_NO_BUDGET)
+        ql_print(r->out, "; --max-fallback %zu", limits->max_fallback);
+    if (limits->max_partitions != QL_NO_BUDGET)
+        ql_print(r->out, "; --max-partitions %zu", limits->max_partitions);
+    end_line(r);
+}
+
+void
+ql_remark_on_gate(struct ql_output *out, const struct ql_digest *digest,
+                  const struct ql_remark_style *style)
+{
+    const struct ql_gate_outcome *gate = digest->report->gate;
+    struct remarks r = {.out = out, .digest = digest, .style = style};
+    struct ql_result_gate total = {0};
+
+    if (!gate)
+        return;
+    for (size_t i = 0; i < gate->result_count; i++) {
+        total.failing += gate->results[i].failing;
+        total.baselined += gate->results[i].baselined;
+        total.fresh += gate->results[i].fresh;
+        total.ignored += gate->results[i].ignored;
+    }
+    remark_on_config(&r, gate, total.ignored);
+    if (gate->baseline_file)
+        remark_on_baseline(&r, gate, &total);
+    remark_on_budgets(&r, gate);
+    if (gate->baseline_file || total.ignored || gate->limits.fail_on != QNNLINT_SEVERITY_ERROR ||
+        gate->limits.max_fallback != QL_NO_BUDGET || gate->limits.max_partitions != QL_NO_BUDGET)
+        remark_on_outcome(&r, gate, total.failing);
+}

@@ -1,0 +1,23 @@
+/* The table of targets: target, verdict, nodes that run, partitions and main cause. */
+#ifndef QL_REPORT_TABLE_H
+#define QL_REPORT_TABLE_H
+
+#include "model/text.h"
+#include "report/digest.h"
+
+enum ql_column {
+    QL_COLUMN_TARGET,
+    QL_COLUMN_VERDICT,
+    QL_COLUMN_NODES,
+    QL_COLUMN_PARTITIONS,
+    QL_COLUMN_CAUSE, /* the only one that can hold a user's text */
+    QL_COLUMN_COUNT,
+};
+
+extern const char *const ql_column_titles[QL_COLUMN_COUNT];
+
+/* Fills the text, and returns it. */
+const char *ql_table_cell(const struct ql_digest_result *row, enum ql_column column,
+                          struct ql_text *text);
+
+#endif
