@@ -52,10 +52,13 @@ ql_report_write(const struct ql_report *report, enum ql_report_format format, FI
     formats[format].write(&out, report);
     if (fflush(stream) != 0)
         ql_output_fail(&out, errno);
+    if (!out.failure)
+        return true;
     if (out.failure == ENOMEM)
-        return ql_fail_memory(error);
-    if (out.failure)
-        return ql_fail(error, QNNLINT_ERROR_IO, "cannot write the %s report: %s",
-                       formats[format].name, strerror(out.failure));
-    return true;
+        ql_fail_memory(error);
+    else
+        ql_fail(error, QNNLINT_ERROR_IO, "cannot write the %s report: %s", formats[format].name,
+                strerror(out.failure));
+    errno = out.failure;
+    return false;
 }

@@ -33,7 +33,7 @@ const char *ql_report_format_name(enum ql_report_format format);
 bool ql_report_format_parse(const char *name, enum ql_report_format *format,
                             struct qnnlint_error *error);
 
-/* Flushes the stream. On failure, part of the report may have been written. */
+/* Flushes the stream. A failure sets errno, and may have written part of the report. */
 bool ql_report_write(const struct ql_report *report, enum ql_report_format format, FILE *stream,
                      struct qnnlint_error *error);
 
