@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/text.h"
+
 /* Nine digits give back any float32. ASCII keeps terminal controls and bidi marks inert. */
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9))
 
@@ -61,16 +63,17 @@ ql_json_append(struct ql_output *out, json_t *array, json_t *value)
         ql_output_fail(out, ENOMEM);
 }
 
-/* Keeps "</script>" out of a page that embeds the JSON, and "##[command]" out of a CI log. */
+/* Escapes what jansson leaves: DEL, the "</script>" of a page, and a CI log's "##[command]". */
 static int
 write_chunk(const char *bytes, size_t count, void *output)
 {
     size_t start = 0;
 
     for (size_t i = 0; i < count; i++) {
-        if (bytes[i] == '<' || (bytes[i] == '#' && i > 0 && bytes[i - 1] == '#')) {
+        if (bytes[i] == '<' || bytes[i] == 0x7F ||
+            (bytes[i] == '#' && i > 0 && bytes[i - 1] == '#')) {
             ql_output_bytes(output, bytes + start, i - start);
-            ql_output_markup(output, bytes[i] == '<' ? "\\u003c" : "\\u0023");
+            ql_output_markup(output, QL_TEXT("\\u%04x", (unsigned)bytes[i]));
             start = i + 1;
         }
     }

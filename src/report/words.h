@@ -23,11 +23,13 @@ ql_finding_title(const struct ql_finding *finding)
     return finding->cause ? finding->cause : finding->message;
 }
 
-/* With no gate, errors fail. */
+/* With no gate, new errors fail. */
 static inline bool
 ql_finding_fails(const struct ql_report *report, const struct ql_finding *finding)
 {
-    return report->gate ? finding->fails_gate : finding->severity == QNNLINT_SEVERITY_ERROR;
+    if (report->gate)
+        return finding->fails_gate;
+    return finding->severity == QNNLINT_SEVERITY_ERROR && !finding->baselined;
 }
 
 static inline bool

@@ -127,7 +127,7 @@ def test_sarif_fingerprints_are_distinct_and_stable(render):
     assert len(set(before)) == 4
     assert fingerprints(moved) == [before[1], before[0]]
     assert fingerprints(result(finding(0), target="qcs6490"))[0] not in before
-    assert before[0] == "PINNED", "services would see every alert as new"
+    assert before[0] == "26793855135f5dd2:1", "services would see every alert as new"
 
 
 def test_junit_counts_match_its_cases(render):

@@ -6,11 +6,9 @@ const LANES = 12;
 
 /** Groups the nodes into stages: partitions, and the rejected nodes that run between them. */
 function findStages({ nodes, order, partitions }) {
-  // The file's own order keeps a layer's nodes together, so it is used whenever it can run.
-  const fileOrderRuns = nodes.every(([, , producers], node) => producers.every((p) => p < node));
   const stageOf = new Uint32Array(nodes.length);
   const stages = [];
-  for (const node of fileOrderRuns ? nodes.keys() : order) {
+  for (const node of order) {
     const after = nodes[node][2].reduce((latest, p) => Math.max(latest, stageOf[p]), 0);
     stageOf[node] = partitions[node] ? 2 * partitions[node] - 1 : after + (after % 2);
     (stages[stageOf[node]] ??= { partition: partitions[node], nodes: [] }).nodes.push(node);
