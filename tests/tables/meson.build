@@ -1,0 +1,1 @@
+check_programs += {'target': [files('test_target.c'), tables_dep]}

@@ -1,0 +1,170 @@
+#include <string.h>
+
+#include "model/text.h"
+#include "support/suite.h"
+#include "tables/capability.h"
+#include "tables/soc.h"
+
+static struct ql_target
+parsed(const char *spec)
+{
+    struct ql_target target;
+    struct qnnlint_error error = {0};
+
+    ck_assert_msg(ql_target_parse(spec, &target, &error), "%s: %s", spec, error.message);
+    return target;
+}
+
+START_TEST(the_default_is_htp_with_no_chip)
+{
+    const char *const specs[] = {NULL, "", "htp", " HTP ", "@2.51"};
+
+    for (size_t i = 0; i < QL_COUNT(specs); i++) {
+        struct ql_target target = parsed(specs[i]);
+
+        ck_assert_int_eq(target.backend, QL_BACKEND_HTP);
+        ck_assert(!target.names_chip);
+        ck_assert_int_eq(target.sdk, QL_SDK_NEWEST);
+    }
+}
+
+START_TEST(a_chip_has_many_spellings)
+{
+    const char *const specs[] = {
+        "sm8650",  "htp:SM8650",         "57",    "HTP : 57",
+        "8 gen 3", "Snapdragon 8 Gen 3", "8gen3", "qualcomm-snapdragon-8gen3@2.39"};
+
+    for (size_t i = 0; i < QL_COUNT(specs); i++) {
+        struct ql_target target = parsed(specs[i]);
+
+        ck_assert_str_eq(target.soc, "SM8650");
+        ck_assert_int_eq(target.arch, 75);
+        ck_assert_int_eq(target.soc_model, 57);
+        ck_assert_int_eq(target.fp16, QL_ANSWER_YES);
+    }
+}
+
+START_TEST(every_name_leads_to_its_own_chip)
+{
+    for (const struct ql_soc *soc = ql_socs; soc < ql_socs + ql_soc_count; soc++) {
+        ck_assert_str_eq(parsed(QL_TEXT("cpu:%s", soc->name)).soc, soc->name);
+        for (const char *const *alias = soc->aliases; *alias; alias++)
+            ck_assert_str_eq(parsed(QL_TEXT("cpu:%s", *alias)).soc, soc->name);
+        if (soc->id)
+            ck_assert_int_eq(parsed(QL_TEXT("cpu:%u", soc->id)).soc_model, soc->id);
+    }
+}
+
+START_TEST(a_shared_id_loses_no_architecture)
+{
+    for (const struct ql_soc *soc = ql_socs; soc < ql_socs + ql_soc_count; soc++) {
+        if (soc->id && soc->arch)
+            ck_assert_msg(ql_soc_with_id(soc->id)->arch == soc->arch, "%s", soc->name);
+    }
+}
+
+START_TEST(an_architecture_knows_fp16_only_when_its_chips_agree)
+{
+    ck_assert_int_eq(parsed("v75").fp16, QL_ANSWER_YES);
+    ck_assert_int_eq(parsed("htp:V73").fp16, QL_ANSWER_UNKNOWN);
+    ck_assert_int_eq(parsed("v89").fp16, QL_ANSWER_UNKNOWN);
+    ck_assert(parsed("v73").names_chip);
+    ck_assert_ptr_null(parsed("v73").soc);
+}
+
+START_TEST(a_chip_with_no_published_facts_is_still_a_chip)
+{
+    struct ql_target target = parsed("sm8735");
+
+    ck_assert(target.names_chip);
+    ck_assert_int_eq(target.arch, 0);
+    ck_assert_int_eq(target.fp16, QL_ANSWER_UNKNOWN);
+}
+
+START_TEST(a_release_beyond_the_data_is_checked_as_the_nearest)
+{
+    static const struct {
+        const char *spec;
+        int sdk, asked;
+    } cases[] = {{"htp@2.39", 239, 239},           {"hta@v2.39.0.250926", 239, 239},
+                 {"htp@2.60", QL_SDK_NEWEST, 260}, {"htp@3.0", QL_SDK_NEWEST, 300},
+                 {"htp@2.18", QL_SDK_OLDEST, 218}, {"v73@2.29.0.241129103708_105762", 229, 229}};
+
+    for (size_t i = 0; i < QL_COUNT(cases); i++) {
+        ck_assert_int_eq(parsed(cases[i].spec).sdk, cases[i].sdk);
+        ck_assert_int_eq(parsed(cases[i].spec).sdk_asked, cases[i].asked);
+    }
+}
+
+START_TEST(a_bad_target_names_its_fault)
+{
+    static const char *const cases[][2] = {
+        {"hpt", "unknown backend 'hpt'; did you mean"},
+        {"npu:sm8650", "unknown backend 'npu'"},
+        {"sm865", "SM8650"},
+        {"snapdragon 8 gen 9", "did you mean Snapdragon 8 Gen"},
+        {"htp:999", "unknown chip '999'"},
+        {"htp:", "unknown chip ''"},
+        {"htp:v74", "did you mean v73 or v75?"},
+        {"sm8250", "SM8250 has no HTP"},
+        {"htp@", "not an SDK release"},
+        {"htp@239", "not an SDK release"},
+        {"htp@2.390", "not an SDK release"},
+        {"htp@2.39x", "not an SDK release"},
+    };
+
+    for (size_t i = 0; i < QL_COUNT(cases); i++) {
+        struct qnnlint_error error;
+
+        ck_assert_msg(!ql_target_parse(cases[i][0], &(struct ql_target){0}, &error), "%s",
+                      cases[i][0]);
+        ck_assert_msg(strstr(error.message, cases[i][1]), "%s", error.message);
+    }
+    ck_assert_int_eq(parsed("dsp:sm8250").arch, 66);
+}
+
+START_TEST(the_chips_number_wins_over_an_architecture)
+{
+    struct ql_target target = parsed("htp@2.39");
+
+    ql_target_set_chip(&target, 0, 0);
+    ck_assert(!target.names_chip);
+    ql_target_set_chip(&target, 93, 75);
+    ck_assert_str_eq(target.soc, "QCS6490");
+    ck_assert_int_eq(target.arch, 68);
+    ck_assert_int_eq(target.sdk, 239);
+    ql_target_set_chip(&target, 9999, 75);
+    ck_assert_ptr_null(target.soc);
+    ck_assert_int_eq(target.arch, 75);
+    ck_assert_int_eq(target.fp16, QL_ANSWER_UNKNOWN);
+}
+
+START_TEST(every_capability_is_found_by_name_and_key)
+{
+    for (size_t i = 0; i < QL_CAP_COUNT; i++) {
+        const struct ql_capability *capability = &ql_capabilities[i];
+
+        ck_assert_ptr_eq(ql_capability_find(capability->name, NULL), capability);
+        ck_assert_ptr_eq(ql_capability_with_key(capability->key),
+                         capability->key ? capability : NULL);
+    }
+    ck_assert_int_eq(ql_capability_support(QL_CAP_CONTEXT_SUPPORT_CACHING, QL_BACKEND_CPU),
+                     QNNLINT_SUPPORT_NO);
+    ck_assert_int_eq(ql_capability_support(QL_CAP_CONTEXT_SUPPORT_CACHING, QL_BACKEND_HTP),
+                     QNNLINT_SUPPORT_YES);
+}
+
+void
+add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_default_is_htp_with_no_chip);
+    tcase_add_test(tests, a_chip_has_many_spellings);
+    tcase_add_test(tests, every_name_leads_to_its_own_chip);
+    tcase_add_test(tests, a_shared_id_loses_no_architecture);
+    tcase_add_test(tests, an_architecture_knows_fp16_only_when_its_chips_agree);
+    tcase_add_test(tests, a_chip_with_no_published_facts_is_still_a_chip);
+    tcase_add_test(tests, a_release_beyond_the_data_is_checked_as_the_nearest);
+    tcase_add_test(tests, a_bad_target_names_its_fault);
+    tcase_add_test(tests, the_chips_number_wins_over_an_architecture);
+    tcase_add_test(tests, every_capability_is_found_by_name_and_key);
+}
