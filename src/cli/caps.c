@@ -190,7 +190,7 @@ print_json(const struct selection *selection)
     json_t *rows = json_array();
 
     for (size_t i = 0; (row = row_at(selection, i)); i++)
-        rows = ql_json_append(rows, row_json(selection, row));
+        rows = ql_json_push(rows, row_json(selection, row));
     return ql_print_json(json_pack("{si so}", "format_version", 1, "capabilities", rows));
 }
 

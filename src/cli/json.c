@@ -6,7 +6,7 @@
 #include "cli/terminal.h"
 
 json_t *
-ql_json_append(json_t *array, json_t *item)
+ql_json_push(json_t *array, json_t *item)
 {
     if (json_array_append_new(array, item) == 0)
         return array;
@@ -20,7 +20,7 @@ ql_json_strings(const char *const *strings)
     json_t *array = json_array();
 
     for (; *strings; strings++)
-        array = ql_json_append(array, json_string(*strings));
+        array = ql_json_push(array, json_string(*strings));
     return array;
 }
 

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 /* Takes both, and returns the array. */
-json_t *ql_json_append(json_t *array, json_t *item);
+json_t *ql_json_push(json_t *array, json_t *item);
 
 /* The list ends with NULL. */
 json_t *ql_json_strings(const char *const *strings);
