@@ -44,7 +44,7 @@ ql_print_heading(struct ql_output *out, const struct ql_entry *entry,
     const struct ql_finding *first = entry->findings[0];
 
     ql_output_markup(out, palette->severities[first->severity]);
-    ql_print(out, "%s[%s]", ql_severity_word(first->severity), first->rule);
+    ql_print(out, "%s[%s]", ql_severity_name(first->severity), first->rule);
     ql_output_markup(out, palette->reset);
     ql_output_markup(out, palette->strong);
     ql_print(out, ": %s", ql_finding_title(first));

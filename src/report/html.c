@@ -82,7 +82,7 @@ write_cause(struct ql_output *out, const struct ql_cause *cause)
 {
     const struct ql_finding *first = cause->findings[0];
     const struct ql_rule *rule = ql_rule_find(first->rule);
-    json_t *json = json_pack("{ss sb sI s[IfI]}", "severity", ql_severity_word(first->severity),
+    json_t *json = json_pack("{ss sb sI s[IfI]}", "severity", ql_severity_name(first->severity),
                              "baselined", first->baselined, "nodes", (json_int_t)cause->node_count,
                              "gain", (json_int_t)cause->nodes_gained, cause->mac_share,
                              (json_int_t)cause->partitions_saved);

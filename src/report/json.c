@@ -42,7 +42,7 @@ finding_json(struct ql_output *out, const struct ql_finding *finding)
     json_t *json = json_object();
 
     ql_json_set_text(out, json, "rule", finding->rule);
-    ql_json_set_text(out, json, "severity", ql_severity_word(finding->severity));
+    ql_json_set_text(out, json, "severity", ql_severity_name(finding->severity));
     ql_json_set_text(out, json, "node", finding->node);
     ql_json_set_text(out, json, "op", finding->op);
     ql_json_set_text(out, json, "onnx_op", finding->onnx_op);
@@ -118,7 +118,7 @@ cause_json(struct ql_output *out, const struct ql_cause *cause)
     const struct ql_finding *first = cause->findings[0];
 
     return json_pack("{so ss so sb sI s{sI sf sI}}", "rule", ql_json_text(out, first->rule),
-                     "severity", ql_severity_word(first->severity), "cause",
+                     "severity", ql_severity_name(first->severity), "cause",
                      ql_json_text(out, ql_finding_title(first)), "baselined", first->baselined,
                      "nodes", (json_int_t)cause->node_count, "gain", "nodes",
                      (json_int_t)cause->nodes_gained, "mac_share", cause->mac_share, "partitions",
@@ -170,7 +170,7 @@ write_gate(struct ql_output *out, const struct ql_gate_outcome *gate)
 {
     json_t *unmatched = json_array();
     json_t *json = json_pack("{sb ss so so}", "passed", gate->passed, "fail_on",
-                             ql_severity_word(gate->limits.fail_on), "max_fallback",
+                             ql_severity_name(gate->limits.fail_on), "max_fallback",
                              budget_json(gate->limits.max_fallback), "max_partitions",
                              budget_json(gate->limits.max_partitions));
 

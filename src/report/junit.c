@@ -77,7 +77,7 @@ write_cause_case(struct ql_output *out, const struct ql_digest_result *own,
     const struct ql_finding *first = cause->findings[0];
 
     start_case(out, own);
-    ql_print(out, "%s[%s]: %s%s\">\n      ", ql_severity_word(first->severity), first->rule,
+    ql_print(out, "%s[%s]: %s%s\">\n      ", ql_severity_name(first->severity), first->rule,
              ql_finding_title(first), first->baselined ? " (baselined)" : "");
     if (outcome == SKIPPED)
         ql_print(out, "<skipped message=\"%s\"/>",

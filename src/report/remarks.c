@@ -160,7 +160,7 @@ remark_on_outcome(struct remarks *r, const struct ql_gate_outcome *gate, size_t 
         ql_print(r->out, " on %zu %sfinding%s", failing, gate->baseline_file ? "new " : "",
                  ql_plural(failing));
     if (limits->fail_on != QNNLINT_SEVERITY_ERROR)
-        ql_print(r->out, "; --fail-on %s", ql_severity_word(limits->fail_on));
+        ql_print(r->out, "; --fail-on %s", ql_severity_name(limits->fail_on));
     if (limits->max_fallback != QL_NO_BUDGET)
         ql_print(r->out, "; --max-fallback %zu", limits->max_fallback);
     if (limits->max_partitions != QL_NO_BUDGET)

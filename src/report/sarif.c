@@ -128,7 +128,7 @@ finding_json(struct sarif *s, const struct ql_finding *finding)
         ql_json_set(s->out, json, "baselineState",
                     json_string(finding->baselined ? "unchanged" : "new"));
     ql_json_set(s->out, json, "properties",
-                json_pack("{ss ss}", "severity", ql_severity_word(finding->severity), "target",
+                json_pack("{ss ss}", "severity", ql_severity_name(finding->severity), "target",
                           ql_target_name(s->result, &(struct ql_text){0})));
     return json;
 }

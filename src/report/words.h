@@ -3,11 +3,11 @@
 #define QL_REPORT_WORDS_H
 
 #include "lint/causes.h"
+#include "model/severity.h"
 #include "model/text.h"
 #include "report/output.h"
 #include "report/report.h"
 
-const char *ql_severity_word(enum qnnlint_severity severity);
 const char *ql_verdict_word(enum qnnlint_verdict verdict);
 
 static inline const char *

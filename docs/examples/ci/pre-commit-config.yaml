@@ -1,0 +1,10 @@
+# Add to .pre-commit-config.yaml, after `pip install qnnlint`.
+repos:
+  - repo: local
+    hooks:
+      - id: qnnlint
+        name: qnnlint
+        language: system
+        entry: qnnlint check -t sm8650 -t qcs6490 --baseline qnnlint-baseline.json
+        files: _net\.json$
+        require_serial: true
