@@ -1,0 +1,1 @@
+"""Turns the vendor's published pages into the CSV files of data/."""
