@@ -6,7 +6,9 @@ native_libm = native_cc.find_library('m', required: false)
 gen_sources = files('generator.c', 'table.c', 'topics.c', 'rules.c')
 gen_sources += files('capabilities.c', 'explanations.c', 'socs.c')
 gen_sources += files('opdefs.c', 'opdef_cells.c')
-gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/text.c')
+gen_sources += files('backends.c', 'predicates.c')
+gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/tensor.c',
+                     '../model/text.c')
 
 gen = executable('qnnlint-gen', 'main.c', gen_sources, include_directories: includes,
                  dependencies: [libcsv, native_libm], native: true)
@@ -17,6 +19,17 @@ op_data = files(data / 'ops/ops.csv', data / 'ops/operands.csv', data / 'ops/par
 rule_data = files(data / 'rules/backend.csv', data / 'rules/definition.csv',
                   data / 'rules/graph.csv', data / 'rules/onnx.csv')
 
+backend_data = []
+foreach name : ['tables', 'defaults', 'history-datatypes', 'history-constraints',
+                'errata-datatypes', 'errata-constraints', 'risks', 'advice']
+  backend_data += files(data / 'backends' / name + '.csv')
+endforeach
+foreach backend : ['cpu', 'dsp', 'gpu', 'hta', 'htp', 'lpai']
+  foreach name : ['datatypes', 'constraints', 'quantization', 'unchecked']
+    backend_data += files(data / 'backends' / backend / name + '.csv')
+  endforeach
+endforeach
+
 # Each topic of topics.c: the data that it reads and the files that it emits.
 topics = {}
 topics += {'rules': [rule_data, ['rule_ids.h', 'rule_table.c']]}
@@ -26,6 +39,7 @@ topics += {'opdefs': [[op_data, rule_data, files(data / 'ops/enforcement.csv')],
                       ['opdef_ids.h', 'opdef_table.c']]}
 topics += {'explanations': [rule_data + files(data / 'statuses.csv', data / 'log_messages.csv'),
                             ['explanation_tables.c']]}
+topics += {'backends': [[backend_data, op_data, rule_data], ['backend_tables.c']]}
 topics += {'socs': [files(data / 'socs.csv'), ['soc_table.c']]}
 
 generated_headers = []

@@ -1,6 +1,7 @@
+#include "gen/topics.h"
+#include "gen/backends.h"
 #include "gen/capabilities.h"
 #include "gen/explanations.h"
-#include "gen/topics.h"
 
 #include "gen/opdefs.h"
 #include "gen/rules.h"
@@ -12,5 +13,6 @@ const struct topic topics[] = {
     {"opdefs", generate_opdefs},
     {"explanations", generate_explanations},
     {"socs", generate_socs},
+    {"backends", generate_backends},
     {NULL, NULL},
 };

@@ -18,3 +18,9 @@ ql_checker_count(struct ql_checker *c, enum ql_rule_id rule, enum qnnlint_severi
         c->judgement.verdict = verdict;
     return c->sink && severity >= c->sink->least_severity;
 }
+
+const char *
+ql_table_source(const struct ql_checker *c, struct ql_text *text)
+{
+    return ql_text_add(text, "%s, %s", c->table->title, c->definition->name);
+}

@@ -3,7 +3,7 @@
 #define QL_RULES_CHECKER_H
 
 #include "rules/engine.h"
-#include "tables/opdef.h"
+#include "tables/support.h"
 
 struct ql_checker {
     const struct ql_op *op;
@@ -12,8 +12,19 @@ struct ql_checker {
     const struct ql_opdef *definition;
     const struct ql_param *params[QL_MAX_PARAMS]; /* in the definition's order; see params.h */
     uint32_t mistyped_params;                     /* one bit each */
+    const struct ql_backend_table *table;
+    const struct ql_op_support *support;
+    const struct ql_datatype_row *row; /* selects the configuration */
+    bool row_is_guess;                 /* no row matches, and this is the nearest */
+    struct ql_trial *trial;            /* set while a fix is being tried */
     struct ql_judgement judgement;
 };
+
+/* Every stage of a check. */
+void ql_checker_run(struct ql_checker *c);
+
+/* "HTP supplement 2.39, MatMul". */
+const char *ql_table_source(const struct ql_checker *c, struct ql_text *text);
 
 /* Worsens the verdict and says whether the sink wants to hear why. */
 bool ql_checker_count(struct ql_checker *c, enum ql_rule_id rule, enum qnnlint_severity severity);

@@ -2,20 +2,64 @@
 
 #include <string.h>
 
+#include "rules/constraints.h"
+#include "rules/datatypes.h"
 #include "rules/definition.h"
+#include "rules/fix.h"
+#include "rules/tensor_kinds.h"
+
+static void
+report_undefined(struct ql_checker *c)
+{
+    QL_REPORT(c, QL_RULE_UNDEFINED_OP, QNNLINT_SEVERITY_UNKNOWN,
+              .message = "no definition of this op is known");
+}
+
+static void
+check_defined_op(struct ql_checker *c)
+{
+    c->table = &ql_backend_tables[c->target->backend];
+    c->support = &c->table->ops[c->definition->id];
+
+    bool sound = c->definition->signature && ql_check_definition(c);
+    if (!ql_check_op_is_listed(c))
+        return;
+    if (!c->definition->signature) {
+        report_undefined(c);
+        return;
+    }
+    ql_check_tensor_kinds(c);
+    ql_check_datatypes(c);
+    if (c->row && sound)
+        ql_check_constraints(c);
+    if (c->row && c->judgement.verdict <= QNNLINT_VERDICT_UNKNOWN && c->sink)
+        ql_check_risks(c);
+}
+
+void
+ql_checker_run(struct ql_checker *c)
+{
+    c->judgement.computable = true;
+    if (strcmp(c->op->package, QL_BUILTIN_PACKAGE) != 0) {
+        QL_REPORT(c, QL_RULE_CUSTOM_OP, QNNLINT_SEVERITY_UNKNOWN,
+                  .message = "only its op package can judge a custom op", .actual = c->op->package);
+        return;
+    }
+    c->definition = ql_opdef_find(c->op->type);
+    if (c->definition)
+        check_defined_op(c);
+    else
+        report_undefined(c);
+}
 
 struct ql_judgement
 ql_check_op(const struct ql_op *op, const struct ql_target *target, const struct ql_sink *sink)
 {
-    struct ql_checker c = {.op = op, .target = target, .sink = sink, .judgement.computable = true};
+    struct ql_checker c = {.op = op, .target = target, .sink = sink};
+    struct ql_fixer fixer;
 
-    if (strcmp(op->package, QL_BUILTIN_PACKAGE) != 0)
-        QL_REPORT(&c, QL_RULE_CUSTOM_OP, QNNLINT_SEVERITY_UNKNOWN,
-                  .message = "only its op package can judge a custom op", .actual = op->package);
-    else if ((c.definition = ql_opdef_find(op->type)) && c.definition->signature)
-        ql_check_definition(&c);
-    else
-        QL_REPORT(&c, QL_RULE_UNDEFINED_OP, QNNLINT_SEVERITY_UNKNOWN,
-                  .message = "no definition of this op is known");
+    if (sink && sink->wants_edits)
+        ql_fixer_intercept(&fixer, &c);
+    ql_checker_run(&c);
     return c.judgement;
 }

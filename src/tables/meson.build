@@ -1,5 +1,5 @@
 tables_sources = []
-tables_sources += files('rule.c')
+tables_sources += files('phrase.c', 'rule.c')
 tables_sources += files('capability.c', 'log_message.c', 'name.c', 'soc.c', 'status.c', 'target.c')
 tables_sources += files('opdef.c')
 

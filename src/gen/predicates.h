@@ -1,0 +1,30 @@
+/* The cells of the backend tables, as C initialisers. */
+#ifndef QL_GEN_PREDICATES_H
+#define QL_GEN_PREDICATES_H
+
+#include <stdint.h>
+
+#include "gen/table.h"
+
+/* Where a cell is read: its row, and the one op that its names refer to. */
+struct scope {
+    const struct row *row;
+    const char *op; /* "*" for every op */
+    const struct table *operands;
+    const struct table *params;
+    const struct table *enums;
+};
+
+/* "in[1]", "dim[-1]" and "..4096" give a struct ql_predicate. */
+const char *as_predicate(const struct scope *scope, const char *subject, const char *property,
+                         const char *value);
+
+/* "in[0].rank=5; axis=not 0" gives a struct ql_conditions. */
+const char *as_conditions(const struct scope *scope, const char *text);
+
+/* "FLOAT_16|FLOAT_32 INT_32..." gives a struct ql_cells. */
+const char *as_cells(const struct row *row, const char *text);
+
+uint64_t datatype_bits(const struct row *row, const char *text);
+
+#endif

@@ -1,0 +1,141 @@
+#include "rules/fix.h"
+
+#include <math.h>
+
+#include "rules/property.h"
+
+enum {
+    MOST_REPAIR_ROUNDS = 4,
+    MOST_EDITS_IN_WORDS = 3,
+};
+
+/* Each run repairs what it can; a run that repairs nothing is the verdict on the result. */
+static bool
+passes_once_repaired(struct ql_trial *trial, const struct ql_target *target)
+{
+    for (int round = 0; round < MOST_REPAIR_ROUNDS; round++) {
+        struct ql_checker c = {.op = &trial->op, .target = target, .trial = trial};
+
+        trial->changed = false;
+        ql_checker_run(&c);
+        if (!trial->changed)
+            return c.judgement.verdict == QNNLINT_VERDICT_SUPPORTED;
+    }
+    return false;
+}
+
+static void
+describe_edit(const struct ql_trial_tensor *copy, struct ql_text *text)
+{
+    const struct ql_edit *edit = &copy->edit;
+    const char *datatype = ql_datatypes[copy->tensor.datatype].name;
+
+    if (!edit->sets_datatype && edit->sets_scale)
+        ql_text_add(text, "give %.80s scale %.8g and offset %d", edit->tensor, edit->scale,
+                    copy->tensor.encoding.offset);
+    else if (!edit->sets_datatype && edit->offset == ql_symmetric_offset(&copy->tensor))
+        ql_text_add(text, "quantize %.80s symmetrically", edit->tensor);
+    else if (!edit->sets_datatype)
+        ql_text_add(text, "give %.80s offset %d", edit->tensor, edit->offset);
+    else if (!ql_datatype_is_quantized(edit->datatype))
+        ql_text_add(text, "make %.80s %s", edit->tensor, datatype);
+    else
+        ql_text_add(text, "%s %.80s to %s",
+                    ql_datatype_is_float(copy->original->datatype) ? "calibrate and quantize"
+                                                                   : "quantize",
+                    edit->tensor, datatype);
+}
+
+static void
+keep_edits(struct ql_fixer *fixer, const struct ql_trial *trial)
+{
+    fixer->edit_count = 0;
+    fixer->text = (struct ql_text){0};
+    for (uint32_t i = 0; i < trial->count; i++) {
+        const struct ql_edit *edit = &trial->tensors[i].edit;
+
+        if (!edit->sets_datatype && !edit->sets_scale && !edit->sets_offset)
+            continue;
+        if (fixer->edit_count < MOST_EDITS_IN_WORDS) {
+            ql_text_add(&fixer->text, "%s", fixer->edit_count ? " and " : "");
+            describe_edit(&trial->tensors[i], &fixer->text);
+        }
+        fixer->edits[fixer->edit_count++] = *edit;
+    }
+    if (fixer->edit_count > MOST_EDITS_IN_WORDS)
+        ql_text_add(&fixer->text, ", and change %zu more", fixer->edit_count - MOST_EDITS_IN_WORDS);
+}
+
+static void
+search(struct ql_fixer *fixer)
+{
+    const struct ql_checker *c = fixer->checker;
+    double least_cost = INFINITY;
+    struct ql_trial trial;
+
+    if ((uint64_t)c->op->input_count + c->op->output_count > QL_MOST_TRIAL_OPERANDS)
+        return;
+    for (uint32_t i = 0; i < c->support->row_count; i++) {
+        if (c->support->rows[i].supported != QL_ANSWER_YES)
+            continue;
+        ql_trial_start(&trial, c->op);
+        ql_trial_adopt_row(&trial, &c->support->rows[i]);
+        if (ql_trial_cost(&trial) < least_cost && passes_once_repaired(&trial, c->target) &&
+            ql_trial_cost(&trial) < least_cost) {
+            least_cost = ql_trial_cost(&trial);
+            keep_edits(fixer, &trial);
+        }
+    }
+}
+
+/* Not fp16: quantizing a float model takes calibration, which no edit of one node replaces. */
+static bool
+edits_can_cure(enum ql_rule_id rule)
+{
+    switch (rule) {
+    case QL_RULE_DATATYPE:
+    case QL_RULE_OPERAND_DATATYPE:
+    case QL_RULE_TIED_DATATYPE:
+    case QL_RULE_ARCHITECTURE:
+    case QL_RULE_ENCODING:
+    case QL_RULE_FIXED_ENCODING:
+    case QL_RULE_SAME_ENCODING:
+    case QL_RULE_WEIGHT_SIGN:
+    case QL_RULE_WEIGHT_SYMMETRY:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void
+pass_on(void *context, const struct ql_fault *fault)
+{
+    struct ql_fixer *fixer = context;
+    struct ql_fault fixed = *fault;
+    struct ql_text text = {0};
+
+    if (fault->severity == QNNLINT_SEVERITY_ERROR && edits_can_cure(fault->rule)) {
+        if (!fixer->searched)
+            search(fixer);
+        fixer->searched = true;
+        fixed.edit_count = fixer->edit_count;
+    }
+    if (fixed.edit_count) {
+        fixed.edits = fixer->edits;
+        fixed.fix = ql_text_add(&text, "%s%s%s", fixer->text.chars, fault->fix ? "; or " : "",
+                                fault->fix ? fault->fix : "");
+    }
+    fixer->next->report(fixer->next->context, &fixed);
+}
+
+void
+ql_fixer_intercept(struct ql_fixer *fixer, struct ql_checker *c)
+{
+    fixer->sink = (struct ql_sink){pass_on, fixer, c->sink->least_severity, false};
+    fixer->next = c->sink;
+    fixer->checker = c;
+    fixer->searched = false;
+    fixer->edit_count = 0;
+    c->sink = &fixer->sink;
+}

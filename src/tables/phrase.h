@@ -1,0 +1,22 @@
+/* The rows of the backend tables, in words. Each function appends, and returns the whole text. */
+#ifndef QL_TABLES_PHRASE_H
+#define QL_TABLES_PHRASE_H
+
+#include "model/text.h"
+#include "tables/support.h"
+
+/* "in[1]", "axis" or "the chip". */
+const char *ql_subject_describe(const struct ql_opdef *op, struct ql_subject subject,
+                                struct ql_text *text);
+
+/* "rank 4 or less", or "not symmetric". */
+const char *ql_predicate_describe(const struct ql_predicate *predicate, struct ql_text *text);
+
+/* "in[1] must be symmetric when it has datatype UFIXED_POINT_16". */
+const char *ql_constraint_describe(const struct ql_opdef *op,
+                                   const struct ql_constraint *constraint, struct ql_text *text);
+
+/* The rule that a breach of the property is reported under. */
+enum ql_rule_id ql_predicate_rule(const struct ql_predicate *predicate);
+
+#endif

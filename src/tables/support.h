@@ -1,0 +1,170 @@
+/* What each backend supports of each op. From data/backends; docs/extending.md has the format. */
+#ifndef QL_TABLES_SUPPORT_H
+#define QL_TABLES_SUPPORT_H
+
+#include "tables/opdef.h"
+#include "tables/target.h"
+
+/* Something that can be asked of an operand, a parameter or the target. */
+enum ql_property {
+    QL_PROPERTY_PRESENT,
+    QL_PROPERTY_DATATYPE,
+    QL_PROPERTY_DATATYPE_AS,
+    QL_PROPERTY_RANK,
+    QL_PROPERTY_RANK_AS,
+    QL_PROPERTY_BATCH_AS,
+    QL_PROPERTY_DIM,
+    QL_PROPERTY_DIM_MULTIPLE,
+    QL_PROPERTY_PLANE,
+    QL_PROPERTY_ELEMENTS,
+    QL_PROPERTY_STATIC,
+    QL_PROPERTY_NATIVE,
+    QL_PROPERTY_UPDATEABLE,
+    QL_PROPERTY_DYNAMIC,
+    QL_PROPERTY_ENCODING,
+    QL_PROPERTY_ENCODING_AS,
+    QL_PROPERTY_GENERATED,
+    QL_PROPERTY_SIGNED,
+    QL_PROPERTY_SYMMETRIC,
+    QL_PROPERTY_AXIS,
+    QL_PROPERTY_BITWIDTH,
+    QL_PROPERTY_SCALE,
+    QL_PROPERTY_OFFSET,
+    QL_PROPERTY_VALUE,
+    QL_PROPERTY_DEFAULT,
+    QL_PROPERTY_LAST_AXES,
+    QL_PROPERTY_EQUALS_NEXT,
+    QL_PROPERTY_ARCH,
+    QL_PROPERTY_FP16,
+    QL_PROPERTY_COUNT,
+};
+
+enum ql_subject_kind {
+    QL_SUBJECT_INPUT,
+    QL_SUBJECT_OUTPUT,
+    QL_SUBJECT_PARAM,
+    QL_SUBJECT_TARGET,
+};
+
+struct ql_subject {
+    enum ql_subject_kind kind;
+    uint32_t index;
+};
+
+#define QL_NO_POSITION INT8_MIN
+
+/* One property of one subject, and the values that it may have. */
+struct ql_predicate {
+    struct ql_subject subject;
+    bool and_later; /* in[2..] */
+    enum ql_property property;
+    int8_t position; /* of a dimension or an element; negative counts from the end */
+    bool negated;
+    uint64_t set; /* bit n allows the value n; when it is 0, low to high is allowed */
+    double low;
+    double high;
+    uint32_t argument; /* the input to resemble, a divisor, or dimensions as bits from the last */
+    const char *text;  /* the values in words */
+};
+
+struct ql_conditions {
+    uint32_t count;
+    const struct ql_predicate *items; /* all must hold */
+};
+
+/* The releases in which a row holds: from `since`, and not from `before`. */
+struct ql_lifetime {
+    struct ql_since since;
+    struct ql_since before;
+};
+
+struct ql_cells {
+    uint32_t count;
+    bool last_repeats;
+    const ql_datatype_set *items; /* operands past the end may have any datatype */
+};
+
+struct ql_datatype_row {
+    enum ql_answer supported;
+    uint32_t config; /* one bit; see ql_config_name() */
+    struct ql_cells inputs;
+    struct ql_cells outputs;
+    struct ql_lifetime lifetime;
+    const char *source; /* NULL: the backend's table */
+};
+
+/* Among rows about one property of one subject, only those of the highest standing count. */
+enum ql_standing {
+    QL_STANDING_DEFAULT,
+    QL_STANDING_PAGE,
+    QL_STANDING_PAGE_CONFIG,
+    QL_STANDING_AMENDMENT,
+};
+
+struct ql_constraint {
+    uint32_t configs;
+    enum ql_standing standing;
+    enum qnnlint_severity severity;
+    struct ql_predicate requirement;
+    struct ql_conditions when;
+    struct ql_lifetime lifetime;
+    const char *source; /* NULL: the backend's table */
+};
+
+/* A warning about something that passes validation, or a fix for a rule that is broken. */
+struct ql_remark {
+    uint32_t configs;
+    enum ql_rule_id rule;
+    struct ql_conditions when;
+    struct ql_lifetime lifetime;
+    const char *message; /* NULL for a fix */
+    const char *fix;
+    const char *source;
+};
+
+struct ql_unchecked {
+    const char *operand;
+    const char *subject;
+    const char *reason;
+};
+
+struct ql_op_support {
+    uint32_t row_count;
+    uint32_t constraint_count;
+    uint32_t risk_count;
+    uint32_t advice_count;
+    uint32_t unchecked_count;
+    const struct ql_datatype_row *rows; /* refusals, then supported rows, then unknown ones */
+    const struct ql_constraint *constraints;
+    const struct ql_remark *risks;
+    const struct ql_remark *advice;
+    const struct ql_unchecked *unchecked;
+};
+
+struct ql_backend_table {
+    const char *title; /* "HTP supplement 2.39" */
+    struct ql_since release;
+    ql_datatype_set newer_datatypes;   /* those that the table is too old to speak of */
+    struct ql_since newer_since;       /* when they came */
+    const struct ql_op_support *ops;   /* by op id */
+    const struct ql_op_support *every; /* constraints on every op */
+};
+
+extern const struct ql_backend_table ql_backend_tables[QL_BACKEND_COUNT];
+extern const char *const ql_config_names[];
+
+static inline const char *
+ql_config_name(uint32_t config)
+{
+    return ql_config_names[__builtin_ctz(config)];
+}
+
+static inline ql_datatype_set
+ql_cell_at(const struct ql_cells *cells, uint32_t index)
+{
+    if (index < cells->count)
+        return cells->items[index];
+    return cells->last_repeats ? cells->items[cells->count - 1] : UINT32_MAX;
+}
+
+#endif
