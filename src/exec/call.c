@@ -89,15 +89,16 @@ size_of_memory(struct ql_call *call, size_t count, size_t size, size_t *bytes)
     return true;
 }
 
-void *
-ql_scratch(struct ql_call *call, size_t count, size_t size)
+static void *
+allocate(struct ql_call *call, size_t count, size_t size, bool zeroed)
 {
     size_t bytes;
 
     if (!size_of_memory(call, count, size, &bytes))
         return NULL;
 
-    struct scratch *scratch = calloc(1, sizeof *scratch + bytes);
+    struct scratch *scratch =
+        zeroed ? calloc(1, sizeof *scratch + bytes) : malloc(sizeof *scratch + bytes);
     if (!scratch) {
         fail(call, QNNLINT_ERROR_MEMORY, "out of memory");
         return NULL;
@@ -105,6 +106,12 @@ ql_scratch(struct ql_call *call, size_t count, size_t size)
     scratch->older = call->frame->scratch;
     call->frame->scratch = scratch;
     return scratch->bytes;
+}
+
+void *
+ql_scratch(struct ql_call *call, size_t count, size_t size)
+{
+    return allocate(call, count, size, true);
 }
 
 void *
@@ -199,7 +206,7 @@ prepare_view(struct ql_call *call, size_t operand)
         inherit_entries(ql_input(call, 0), view);
     if (is_input && operand < 32 && task->step.kernel->lazy_inputs >> operand & 1)
         return true;
-    view->values = ql_scratch(call, view->count, sizeof *view->values);
+    view->values = allocate(call, view->count, sizeof *view->values, !is_input);
     if (view->values && is_input)
         ql_read(call, view, 0, view->count, view->values);
     return view->values;

@@ -65,6 +65,18 @@ read_convolution(struct ql_call *call, enum form form, struct convolution *c)
     return read_groups(call, form, c);
 }
 
+/* How many taps, from this one, read neighbouring elements: 1, or the rest of the window's line. */
+static size_t
+joined_taps(const struct convolution *c, const struct ql_tap *tap)
+{
+    const int last = QL_SPATIAL_AXES - 1;
+    const struct ql_window_axis *axis = &c->window.axes[last];
+    bool joined = c->groups == 1 && axis->dilation == 1 && tap->origin[last] >= 0 &&
+                  tap->origin[last] + axis->taps <= axis->field;
+
+    return joined ? axis->taps - tap->index[last] : 1;
+}
+
 /* A row of the unfolded input: the group's channels under each tap in turn. */
 static void
 unfold(const void *context, size_t position, size_t first, size_t count, struct ql_row *row)
@@ -73,14 +85,16 @@ unfold(const void *context, size_t position, size_t first, size_t count, struct 
     struct ql_tap tap = ql_window_tap(&c->window, position, first / c->group_in);
 
     for (size_t channel = first % c->group_in; count; channel = 0) {
-        size_t piece = c->group_in - channel < count ? c->group_in - channel : count;
         int64_t cell = ql_tap_cell(&c->window, &tap);
+        size_t taps = joined_taps(c, &tap);
+        size_t piece = taps * c->group_in - channel < count ? taps * c->group_in - channel : count;
 
         if (cell == QL_OUTSIDE)
             ql_row_append_zeros(row, piece);
         else
             ql_row_append(row, cell * c->channels_in + c->group * c->group_in + channel, piece);
         count -= piece;
+        tap.index[QL_SPATIAL_AXES - 1] += (int64_t)taps - 1;
         ql_tap_step(&c->window, &tap);
     }
 }

@@ -1,21 +1,7 @@
 #include "exec/kernels/window.h"
 
-#include <inttypes.h>
-
+#include "exec/kernels/options.h"
 #include "exec/shape.h"
-
-/* The upper bound keeps every coordinate within 64 bits. */
-static bool
-read_sizes(struct ql_call *call, const char *name, size_t count, int64_t least, int64_t *values)
-{
-    if (!ql_integers(call, name, count, least, values))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] < least || values[i] > 1 << 29)
-            return ql_refuse(call, "%s %" PRId64 " is out of range", name, values[i]);
-    }
-    return true;
-}
 
 bool
 ql_window_read(struct ql_call *call, uint32_t spatial, const struct ql_view *field,
@@ -30,11 +16,16 @@ ql_window_read(struct ql_call *call, uint32_t spatial, const struct ql_view *fie
 
     if (!ql_expect_rank(call, field, rank, rank) || !ql_expect_rank(call, positions, rank, rank) ||
         (filter && !ql_expect_rank(call, filter, rank, rank)) ||
-        !read_sizes(call, "filter_size", spatial, 1, sizes) ||
-        !read_sizes(call, "stride", spatial, 1, strides) ||
-        !read_sizes(call, "dilation", spatial, 1, dilations) ||
-        !read_sizes(call, "pad_amount", (size_t)2 * spatial, 0, pads))
+        !ql_sizes(call, "filter_size", spatial, 1, 1, sizes) ||
+        !ql_sizes(call, "stride", spatial, 1, 1, strides) ||
+        !ql_sizes(call, "dilation", spatial, 1, 1, dilations) ||
+        !ql_sizes(call, "pad_amount", (size_t)2 * spatial, 0, 0, pads))
         return false;
+    for (size_t i = 0; i < spatial; i++) {
+        /* With this, every coordinate fits in 64 bits. */
+        if (strides[i] > 1 << 29 || dilations[i] > 1 << 29)
+            return ql_refuse(call, "the stride or dilation is too large");
+    }
     if (field->dims[0] != positions->dims[0])
         return ql_refuse(call, "the input and the output have different batch sizes");
 
@@ -57,18 +48,19 @@ ql_window_read(struct ql_call *call, uint32_t spatial, const struct ql_view *fie
 }
 
 struct ql_tap
-ql_window_tap(const struct ql_window *window, size_t position, size_t tap)
+ql_window_tap(const struct ql_window *window, uint32_t position, uint32_t tap)
 {
     struct ql_tap result;
 
     for (int i = QL_SPATIAL_AXES - 1; i >= 0; i--) {
         const struct ql_window_axis *axis = &window->axes[i];
 
-        result.origin[i] = (int64_t)(position % axis->positions) * axis->stride - axis->pad_before;
-        result.index[i] = (int64_t)(tap % axis->taps);
-        position /= axis->positions;
-        tap /= axis->taps;
+        result.origin[i] =
+            (int64_t)(position % (uint32_t)axis->positions) * axis->stride - axis->pad_before;
+        result.index[i] = tap % (uint32_t)axis->taps;
+        position /= (uint32_t)axis->positions;
+        tap /= (uint32_t)axis->taps;
     }
-    result.image = (int64_t)position;
+    result.image = position;
     return result;
 }

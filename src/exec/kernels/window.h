@@ -43,7 +43,7 @@ struct ql_tap {
 };
 
 /* Positions and taps are numbered in row-major order. The window must have some of each. */
-struct ql_tap ql_window_tap(const struct ql_window *window, size_t position, size_t tap);
+struct ql_tap ql_window_tap(const struct ql_window *window, uint32_t position, uint32_t tap);
 
 static inline void
 ql_tap_step(const struct ql_window *window, struct ql_tap *tap)
