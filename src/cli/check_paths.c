@@ -1,6 +1,7 @@
 /* Keeps a slip on the command line from destroying a file. */
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,7 +42,7 @@ spares(const char *written, const char *other, const char *role)
     return QL_REFUSE("will not write %s: it is also %s", written, role);
 }
 
-/* A target may be FILE or FILE@SDK. */
+/* A target may be [htp:]FILE[@SDK]. */
 static bool
 spares_target(const char *written, const char *spec)
 {
@@ -49,6 +50,7 @@ spares_target(const char *written, const char *spec)
     const char *at = strrchr(spec, '@');
     char path[PATH_MAX];
 
+    spec += strncasecmp(spec, "htp:", 4) == 0 ? 4 : 0;
     snprintf(path, sizeof path, "%.*s", (int)(at ? (size_t)(at - spec) : strlen(spec)), spec);
     return !strpbrk(path, "./") || (spares(written, spec, role) && spares(written, path, role));
 }

@@ -20,6 +20,7 @@ read_entry(struct ql_document *document, const json_t *object,
     *entry = (struct ql_baseline_entry){.file = section->file,
                                         .backend = section->backend,
                                         .chip = section->chip,
+                                        .rule = "",
                                         .node = "",
                                         .operand = "",
                                         .op = "",
@@ -30,7 +31,7 @@ read_entry(struct ql_document *document, const json_t *object,
         !ql_document_string(document, object, "op", &entry->op) ||
         !ql_document_string(document, object, "shapes", &entry->shapes))
         return false;
-    if (!entry->rule || !severity || !ql_severity_parse(severity, &entry->severity))
+    if (!*entry->rule || !severity || !ql_severity_parse(severity, &entry->severity))
         return ql_document_fail(document, "a finding needs a rule, and a severity like \"error\"");
     return true;
 }
@@ -42,13 +43,13 @@ read_section(struct ql_document *document, const json_t *object, size_t index,
     const json_t *findings = NULL;
 
     ql_document_enter(document, QL_TEXT("graphs[%zu]", index));
-    section->chip = "";
+    section->file = section->backend = section->chip = "";
     if (!ql_document_string(document, object, "file", &section->file) ||
         !ql_document_string(document, object, "backend", &section->backend) ||
         !ql_document_string(document, object, "chip", &section->chip) ||
         !ql_document_array(document, object, "findings", &findings))
         return false;
-    if (!section->file || !section->backend || !findings)
+    if (!*section->file || !*section->backend || !findings)
         return ql_document_fail(document, "a graph needs a file, a backend and findings");
 
     section->entries = ql_document_items(document, findings, sizeof *section->entries);

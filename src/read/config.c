@@ -89,11 +89,13 @@ read_targets(struct ql_document *document, const json_t *root, struct ql_policy 
 
         if (!spec || !*spec)
             return ql_document_fail(document, "targets[%zu] must be a string like \"sm8650\"", i);
+
+        bool names_file = strchr(spec, '/') || strcasestr(spec, ".json");
+        if (names_file && strncasecmp(spec, "htp:", 4) == 0)
+            spec += 4;
         policy->targets[i] = ql_arena_string(document->arena, spec);
         if (!policy->targets[i])
             return ql_fail_memory(document->error);
-
-        bool names_file = strchr(spec, '/') || strcasestr(spec, ".json");
         if (names_file && !resolve_path(document, &policy->targets[i]))
             return false;
         policy->target_count++;
