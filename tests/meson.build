@@ -21,6 +21,7 @@ subdir('exec')
 subdir('backend')
 subdir('client')
 subdir('cli')
+subdir('gate')
 subdir('python')
 
 foreach name, parts : check_programs

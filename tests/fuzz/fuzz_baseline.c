@@ -1,0 +1,53 @@
+/* Reads a baseline, treats its own entries as a run's findings, and records them again. */
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "lint/baseline.h"
+#include "read/baseline.h"
+#include "read/json_file.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void
+require(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+static void
+replay(struct ql_baseline *baseline, struct ql_gate_outcome *outcome)
+{
+    struct ql_arena *arena = &outcome->arena;
+    struct ql_subject subject = {.section = baseline->sections[0]};
+    size_t count = subject.section.entry_count;
+    struct ql_finding *findings = ql_arena_alloc(arena, count, sizeof *findings);
+    enum ql_section_use *uses = ql_arena_alloc(arena, baseline->section_count, sizeof *uses);
+
+    subject.findings = ql_arena_alloc(arena, count, sizeof *subject.findings);
+    require(findings && uses && subject.findings);
+    for (size_t i = 0; i < count; i++)
+        subject.findings[i] = &findings[i];
+
+    require(ql_baseline_excuse(baseline, &subject, 1, uses, outcome));
+    for (size_t i = 0; i < count; i++)
+        require(findings[i].baselined);
+    require(ql_baseline_record(baseline, &subject, 1, arena));
+    require(ql_baseline_save(baseline, "/dev/null", NULL));
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct qnnlint_error error;
+    struct ql_gate_outcome outcome = {0};
+    struct ql_baseline baseline;
+    json_t *root = ql_json_parse("known.json", (const char *)data, size, &error);
+
+    if (root && ql_baseline_from_json("known.json", root, &outcome.arena, &baseline, &error) &&
+        baseline.section_count > 0)
+        replay(&baseline, &outcome);
+    json_decref(root);
+    ql_arena_free(&outcome.arena);
+    return 0;
+}
