@@ -5,9 +5,13 @@
 #include "rules/checker.h"
 
 /*
- * Needs c->definition, and fills c->params. True when every required operand is there, none is
- * surplus and the parameters are sound, so that a backend's rules can run.
+ * Needs c->definition, and fills c->params. True when every required operand is there and none is
+ * surplus, so that a backend's rules can run. A faulty parameter reads as not known from then on.
  */
 bool ql_check_definition(struct ql_checker *c);
+
+/* Its parts. */
+void ql_check_definition_params(struct ql_checker *c);
+void ql_check_definition_shapes(struct ql_checker *c);
 
 #endif

@@ -48,7 +48,7 @@ plain_term_value(const struct ql_checker *c, const struct ql_term *term, double 
 bool
 ql_param_element(const struct ql_checker *c, int index, uint64_t element, double *value)
 {
-    if (element >= ql_param_length(c, index) || c->mistyped_params >> index & 1)
+    if (element >= ql_param_length(c, index) || c->unsound_params >> index & 1)
         return false;
 
     const struct ql_param *given = c->params[index];

@@ -12,7 +12,7 @@ const struct ql_param *ql_param_given(const struct ql_checker *c, int index);
 /* 1 for a scalar. For a tensor that is left out, the size of its default, or 0. */
 uint64_t ql_param_length(const struct ql_checker *c, int index);
 
-/* The value or its default. False when it has neither, is mistyped, or the source lost it. */
+/* The value or its default. False when it has neither, is unsound, or the source lost it. */
 bool ql_param_scalar(const struct ql_checker *c, int index, double *value);
 bool ql_param_element(const struct ql_checker *c, int index, uint64_t element, double *value);
 

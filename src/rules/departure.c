@@ -1,0 +1,81 @@
+#include "rules/departure.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool
+names(const char *subject, const char *name)
+{
+    return name && strcmp(subject, name) == 0;
+}
+
+static const struct ql_enforcement *
+find_enforcement(const struct ql_checker *c, const char *aspect, const struct ql_fault *fault)
+{
+    for (size_t i = 0; i < ql_enforcement_count; i++) {
+        const struct ql_enforcement *row = &ql_enforcements[i];
+
+        if (row->rule == fault->rule && (!row->op || row->op == c->definition) &&
+            (row->backend < 0 || row->backend == (int)c->target->backend) &&
+            (!row->subject || names(row->subject, aspect) || names(row->subject, fault->operand)))
+            return row;
+    }
+    return NULL;
+}
+
+/* Kernels convert datatypes and skip parameters that they do not read. */
+static bool
+prevents_computing(enum ql_rule_id rule)
+{
+    return rule != QL_RULE_TIED_DATATYPE && rule != QL_RULE_OPERAND_DATATYPE &&
+           rule != QL_RULE_UNUSED_PARAMETER;
+}
+
+void
+ql_report_departure(struct ql_checker *c, const char *aspect, struct ql_fault *fault)
+{
+    const struct ql_enforcement *enforcement = find_enforcement(c, aspect, fault);
+    bool inferred = c->definition->signature == QL_SIGNATURE_INFERRED;
+
+    if (prevents_computing(fault->rule))
+        c->judgement.computable = false;
+    if (enforcement && !enforcement->reported)
+        return;
+    if (enforcement)
+        fault->severity = enforcement->severity;
+    else
+        fault->severity = inferred ? QNNLINT_SEVERITY_UNKNOWN : QNNLINT_SEVERITY_ERROR;
+    if (!ql_checker_count(c, fault->rule, fault->severity))
+        return;
+
+    struct ql_text source = {0};
+    struct ql_fault reported = *fault;
+    reported.source = ql_text_add(&source, "%s op definition, %s", inferred ? "inferred" : "QNN",
+                                  c->definition->name);
+    c->sink->report(c->sink->context, &reported);
+}
+
+const char *
+ql_count_range_describe(uint32_t least, uint32_t most, struct ql_text *text)
+{
+    if (least == most)
+        return ql_text_add(text, "%u", least);
+    if (most == QL_UNBOUNDED)
+        return ql_text_add(text, "%u or more", least);
+    return ql_text_add(text, "%u to %u", least, most);
+}
+
+const char *
+ql_number_describe(double number, struct ql_text *text)
+{
+    if (isnan(number))
+        return ql_text_add(text, "*");
+    if (number == floor(number) && fabs(number) < 1e15)
+        return ql_text_add(text, "%.0f", number);
+
+    struct ql_text local = {0};
+    const char *digits = ql_text_add(&local, "%g", number);
+    int whole = (int)strspn(digits, "-+0123456789einf");
+    const char *fraction = digits + whole + strcspn(digits + whole, "0123456789");
+    return ql_text_add(text, "%.*s%s%s", whole, digits, *fraction ? "." : "", fraction);
+}
