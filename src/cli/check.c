@@ -62,6 +62,18 @@ write_output(const struct ql_check *check, const struct qnnlint_report *report,
     return QL_REFUSE("%s", error.message);
 }
 
+static void
+warn_of_unrecorded(const struct ql_check *check)
+{
+    for (size_t i = 0; i < check->result_count; i++) {
+        if (qnnlint_result_verdict(check->results[i]) == QNNLINT_VERDICT_MALFORMED) {
+            ql_complain("%s is malformed, which no baseline excuses: the next check will fail",
+                        qnnlint_result_file(check->results[i]));
+            return;
+        }
+    }
+}
+
 /* A run that lacks a file shows what it has, but saves nothing that would pass for the whole. */
 static int
 gate_and_report(const struct ql_check *check, bool complete)
@@ -83,6 +95,8 @@ gate_and_report(const struct ql_check *check, bool complete)
         if ((complete || !output->path) && !write_output(check, report, output))
             status = QL_EXIT_USAGE;
     }
+    if (check->updates_baseline)
+        warn_of_unrecorded(check);
     qnnlint_report_free(report);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "lint/baseline.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "lint/pairing.h"
 
@@ -67,9 +68,9 @@ ql_subject_init(struct ql_subject *subject, struct ql_result *result, const char
 static int
 compare_targets(const struct ql_baseline_section *a, const struct ql_baseline_section *b)
 {
-    int order = strcmp(a->backend, b->backend);
+    int order = strcasecmp(a->backend, b->backend);
 
-    return order ? order : strcmp(a->chip, b->chip);
+    return order ? order : strcasecmp(a->chip, b->chip);
 }
 
 int

@@ -63,6 +63,19 @@ merge(struct ql_baseline_section *into, const struct ql_baseline_section *other,
     return into->entries != NULL;
 }
 
+/* Into the first. By halves, so that a file that repeats one section costs n log n. */
+static bool
+merge_all(struct ql_baseline_section *sections, size_t count, struct ql_arena *arena)
+{
+    for (size_t step = 1; step < count; step *= 2) {
+        for (size_t i = 0; i + step < count; i += 2 * step) {
+            if (!merge(&sections[i], &sections[i + step], arena))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool
 ql_baseline_record(struct ql_baseline *baseline, const struct ql_subject *subjects, size_t count,
                    struct ql_arena *arena)
@@ -79,11 +92,12 @@ ql_baseline_record(struct ql_baseline *baseline, const struct ql_subject *subjec
             return false;
     }
     qsort(all, total, sizeof *all, compare_sections);
-    for (size_t i = 0; i < total; i++) {
-        if (!merged || ql_section_compare(&all[merged - 1], &all[i]) != 0)
-            all[merged++] = all[i];
-        else if (!merge(&all[merged - 1], &all[i], arena))
+    for (size_t first = 0, end = 0; first < total; first = end) {
+        while (end < total && ql_section_compare(&all[first], &all[end]) == 0)
+            end++;
+        if (!merge_all(all + first, end - first, arena))
             return false;
+        all[merged++] = all[first];
     }
     *baseline = (struct ql_baseline){merged, all};
     return true;

@@ -107,11 +107,11 @@ static bool
 read_budget(struct ql_document *document, const json_t *gate, const char *key, size_t *budget)
 {
     const json_t *member = json_object_get(gate, key);
-    json_int_t number = json_integer_value(member);
+    int32_t number = ql_whole_number(member);
 
     if (!member || json_is_null(member))
         return true;
-    if (!json_is_integer(member) || number < 0 || number > QL_MAX_BUDGET)
+    if (number < 0)
         return ql_document_fail(document, "%s must be a whole number from 0 to %d", key,
                                 QL_MAX_BUDGET);
     *budget = (size_t)number;

@@ -25,6 +25,14 @@ ql_document_fail(struct ql_document *document, const char *format, ...)
                    document->place.chars, document->place.length ? ": " : "", problem);
 }
 
+int32_t
+ql_whole_number(const json_t *value)
+{
+    double number = json_is_number(value) ? json_number_value(value) : -1;
+
+    return number >= 0 && number <= INT32_MAX && number == (int32_t)number ? (int32_t)number : -1;
+}
+
 bool
 ql_document_check_version(struct ql_document *document, const json_t *root, int newest)
 {
@@ -32,13 +40,13 @@ ql_document_check_version(struct ql_document *document, const json_t *root, int 
 
     if (!json_is_object(root))
         return ql_document_fail(document, "the file must hold a JSON object");
-    if (version && json_integer_value(version) < 1)
+    if (version && ql_whole_number(version) < 1)
         return ql_document_fail(document, "format_version must be a whole number, from 1");
-    if (json_integer_value(version) > newest)
+    if (ql_whole_number(version) > newest)
         return ql_document_fail(document,
-                                "format_version %" JSON_INTEGER_FORMAT " needs a newer qnnlint; "
+                                "format_version %d needs a newer qnnlint; "
                                 "this is " QNNLINT_VERSION ", which reads up to version %d",
-                                json_integer_value(version), newest);
+                                ql_whole_number(version), newest);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #define QL_READ_DOCUMENT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include <jansson.h>
 
@@ -24,6 +25,9 @@ void ql_document_enter(struct ql_document *document, const char *place);
 /* Reports "name: place: problem" and returns false. */
 bool ql_document_fail(struct ql_document *document, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* From 0 to INT32_MAX, or -1 for anything else. Scripts write 3.0 for 3. */
+int32_t ql_whole_number(const json_t *value);
 
 /* Accepts an object whose format_version is absent or at most `newest`. */
 bool ql_document_check_version(struct ql_document *document, const json_t *root, int newest);

@@ -97,6 +97,50 @@ START_TEST(one_result_can_meet_many_gates)
 }
 END_TEST
 
+/* NULL on failure. */
+static char *
+render(struct qnnlint_result *const *results, size_t count, const char *format)
+{
+    struct qnnlint_report *report = qnnlint_report_new(results, count, NULL, NULL);
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    bool written = qnnlint_report_write(report, format, 0, stream, NULL);
+
+    fclose(stream);
+    qnnlint_report_free(report);
+    if (written)
+        return text;
+    free(text);
+    return NULL;
+}
+
+START_TEST(graphs_of_one_name_are_reported_apart)
+{
+    static const char small[] =
+        "{\"graph\": {\"tensors\": {}, \"nodes\": {\"alone\": {\"type\": \"Relu\","
+        " \"input_names\": [\"x\"], \"output_names\": [\"y\"]}}}}";
+    const char *format =
+        (const char *[]){"text", "json", "sarif", "junit", "github", "markdown", "html"}[_i];
+    struct qnnlint_target *target = qnnlint_target_new("sm8650", &error);
+    struct qnnlint_graph *graph =
+        qnnlint_graph_load_memory(small, sizeof small - 1, "sample.json", &error);
+    struct qnnlint_result *results[] = {qnnlint_graph_check(graph, target, &error), check_sample()};
+    char *text = render(results, 2, format);
+
+    ck_assert_ptr_nonnull(text);
+    ck_assert(strstr(text, "alone") && strstr(text, "Sigmoid"));
+    free(text);
+    text = render(NULL, 0, format);
+    ck_assert_ptr_nonnull(text);
+    free(text);
+    qnnlint_result_free(results[0]);
+    qnnlint_result_free(results[1]);
+    qnnlint_graph_free(graph);
+    qnnlint_target_free(target);
+}
+END_TEST
+
 struct shared {
     struct qnnlint_graph *graph;
     struct qnnlint_op *op;
@@ -116,19 +160,12 @@ report_repeatedly(void *context)
             qnnlint_graph_check(shared->graph, shared->target, NULL),
             qnnlint_op_check(shared->op, shared->target, NULL),
             qnnlint_graph_check(own, shared->target, NULL)};
-        struct qnnlint_report *report = qnnlint_report_new(results, 3, NULL, NULL);
-        size_t size;
 
         free(text);
-        FILE *stream = open_memstream(&text, &size);
-        bool written = qnnlint_report_write(report, "json", 0, stream, NULL);
-        fclose(stream);
-        qnnlint_report_free(report);
+        text = render(results, 3, "json");
         for (size_t i = 0; i < 3; i++)
             qnnlint_result_free(results[i]);
         qnnlint_graph_free(own);
-        if (!written)
-            break;
     }
     return text;
 }
@@ -163,5 +200,6 @@ add_tests(TCase *tests)
     tcase_add_test(tests, a_result_outlives_its_graph_and_target);
     tcase_add_test(tests, failures_have_a_status_and_a_message);
     tcase_add_test(tests, one_result_can_meet_many_gates);
+    tcase_add_loop_test(tests, graphs_of_one_name_are_reported_apart, 0, 7);
     tcase_add_test(tests, threads_share_a_graph_an_op_and_a_target);
 }

@@ -91,5 +91,5 @@ def test_the_library_can_neither_print_nor_exit(libdir):
     listing = output("nm", "--dynamic", "--undefined-only", libdir / "libqnnlint.so")
     used = set(re.findall(r"U (?:__)?(\w+?)(?:_chk)?\b", listing))
     assert "calloc" in used
-    banned = "stdout stderr printf puts putchar perror exit _exit abort assert_fail setlocale"
+    banned = "stdout stderr printf puts putchar perror exit _exit abort assert_fail getenv"
     assert used & set(banned.split()) == set()

@@ -36,7 +36,8 @@ class Project:
         return [f["node"] for r in results for f in r["findings"] if not f.get("baselined")]
 
     def record(self, *arguments, **options):
-        self.check(*arguments, "--baseline", "known.json", "--update-baseline", status=0, **options)
+        update = "--baseline", "known.json", "--update-baseline"
+        return self.check(*arguments, *update, status=0, **options)
 
     def recorded(self):
         graphs = json.loads((self.folder / "known.json").read_text())["graphs"]

@@ -105,6 +105,16 @@ def test_entries_are_keyed_by_chip_but_not_by_sdk(project):
     project.check(*GATED, "-t", "sm8550", status=1)
 
 
+def test_sections_that_a_merge_repeated_are_joined(project):
+    project.export(conv("a"))
+    names = "e", "a", "d", "a", "b"
+    findings = [{"severity": "error", "rule": "datatype", "node": name} for name in names]
+    graphs = [{"file": "other.json", "backend": "hta", "findings": [f]} for f in findings]
+    dump(project.folder / "known.json", {"format_version": 1, "graphs": graphs})
+    project.record("model.json")
+    assert project.recorded()["other.json", None] == ["a", "b", "d", "e"]
+
+
 def test_updating_keeps_other_files_and_targets(project):
     project.export(broken("a"), name="one.json")
     project.export(broken("b", 3), name="two.json")
@@ -170,7 +180,7 @@ def test_a_file_name_need_not_be_utf8(project):
 def test_nothing_excuses_a_malformed_graph(project):
     project.export(malformed("a"))
     project.configure(overrides=[{"node": "*", "severity": "ignore", "reason": "anything goes"}])
-    project.record("model.json")
+    assert "the next check will fail" in project.record("model.json").stderr
     assert project.recorded() == {("model.json", None): []}
     report = project.report(*GATED, "--max-fallback", 9, status=1)
     assert report["results"][0]["verdict"] == "malformed"
@@ -218,6 +228,7 @@ def test_an_unreadable_graph_leaves_the_baseline_alone(project):
     "resave",
     [
         lambda text: text,
+        lambda text: text.replace(": 1,", ": 1.0,").replace("SM8650", "sm8650"),
         lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
         lambda text: json.dumps(json.loads(text), sort_keys=True, separators=(",", ":")),
     ],

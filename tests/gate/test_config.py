@@ -117,6 +117,7 @@ def test_an_ignore_that_matches_nothing_is_reported(project):
         ({"gate": {"baseline": ""}}, "baseline must name a file"),
         ({"gate": {"max_partitions": -1}}, "max_partitions must be a whole number"),
         ({"gate": {"max_fallback": "3"}}, "max_fallback must be a whole number"),
+        ({"gate": {"max_fallback": 0.5}}, "max_fallback must be a whole number"),
         ({"format_version": "1"}, "format_version must be a whole number"),
         ({"format_version": 2, "novelty": 1}, "format_version 2 needs a newer qnnlint"),
     ],
