@@ -246,9 +246,9 @@ ql_call_kernel(struct ql_plan *plan, struct ql_task *task, bool *withheld,
     struct ql_frame frame = {.plan = plan, .task = task, .error = error};
     struct ql_call call = {.op = task->step.op, .variant = kernel->variant, .frame = &frame};
 
+    call.on_htp = plan->arithmetic == QL_ARITHMETIC_HTP;
     frame.conversion.units = kernel->ignores_encodings ? QL_UNITS_STORED : QL_UNITS_REAL;
-    frame.conversion.rounds_to_fp16 =
-        plan->precision == QL_FLOATS_ROUNDED_TO_FP16 && !kernel->keeps_fp32;
+    frame.conversion.rounds_to_fp16 = call.on_htp && !kernel->keeps_fp32;
 
     bool done = compute(&call);
     while (frame.scratch) {

@@ -30,9 +30,9 @@ struct ql_binding {
     void *data;
 };
 
-enum ql_float_precision {
-    QL_FLOATS_AS_DECLARED,
-    QL_FLOATS_ROUNDED_TO_FP16,
+enum ql_arithmetic {
+    QL_ARITHMETIC_PLAIN,
+    QL_ARITHMETIC_HTP, /* floats are rounded to FP16; docs/executor.md has the rest */
 };
 
 struct ql_executor {
@@ -44,7 +44,7 @@ struct ql_executor {
      * static data must outlive the plan; the array of steps need not.
      */
     struct ql_plan *(*create_plan)(const struct ql_step *steps, size_t step_count,
-                                   enum ql_float_precision precision, struct qnnlint_error *error);
+                                   enum ql_arithmetic arithmetic, struct qnnlint_error *error);
 
     /* Every graph input must be bound. Any written tensor may be. One run at a time per plan. */
     bool (*run_plan)(struct ql_plan *plan, const struct ql_binding *inputs, size_t input_count,

@@ -37,6 +37,7 @@ struct ql_view {
 struct ql_call {
     const struct ql_op *op;
     int variant; /* from the kernel's table row */
+    bool on_htp; /* for the few places where HTP departs from an op's definition */
     /* A kernel sets this when it has no result yet, to skip the nodes downstream in this run. */
     bool withholds_outputs;
     struct ql_frame *frame; /* the executor's own */

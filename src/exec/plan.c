@@ -252,7 +252,7 @@ build(struct ql_plan *plan, const struct ql_step *steps, struct qnnlint_error *e
 }
 
 struct ql_plan *
-ql_plan_create(const struct ql_step *steps, size_t step_count, enum ql_float_precision precision,
+ql_plan_create(const struct ql_step *steps, size_t step_count, enum ql_arithmetic arithmetic,
                struct qnnlint_error *error)
 {
     struct ql_plan *plan = calloc(1, sizeof *plan);
@@ -261,7 +261,7 @@ ql_plan_create(const struct ql_step *steps, size_t step_count, enum ql_float_pre
         ql_fail_memory(error);
         return NULL;
     }
-    plan->precision = precision;
+    plan->arithmetic = arithmetic;
     plan->task_count = step_count;
     if (!build(plan, steps, error)) {
         ql_plan_destroy(plan);

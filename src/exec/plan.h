@@ -33,7 +33,7 @@ struct ql_task {
 
 struct ql_plan {
     struct ql_arena arena;
-    enum ql_float_precision precision;
+    enum ql_arithmetic arithmetic;
     size_t value_count;
     struct ql_value *values; /* by the address of the declared tensor */
     size_t task_count;
@@ -41,7 +41,7 @@ struct ql_plan {
 };
 
 struct ql_plan *ql_plan_create(const struct ql_step *steps, size_t step_count,
-                               enum ql_float_precision precision, struct qnnlint_error *error);
+                               enum ql_arithmetic arithmetic, struct qnnlint_error *error);
 void ql_plan_destroy(struct ql_plan *plan);
 
 /* NULL when no node uses the tensor. */

@@ -301,10 +301,17 @@ ql_multiply(struct ql_product *product, const struct ql_multiplication *job)
     return true;
 }
 
-/* A bias that gives no scale is in the units of the sums. */
+/*
+ * A bias that gives no scale is in the units of the sums. HTP expects that of a per-channel bias
+ * beside per-channel weights, and ignores any scales that it has.
+ */
 static bool
-is_unscaled(const struct ql_tensor *bias)
+is_unscaled(const struct ql_product *product, const struct ql_tensor *bias)
 {
+    if (product->call->on_htp && product->left.in_steps && product->right.in_steps &&
+        ql_encoding_is_per_axis(&product->right.view->tensor->encoding) &&
+        bias->datatype == QL_SFIXED_POINT_32 && ql_encoding_is_per_axis(&bias->encoding))
+        return true;
     for (uint32_t channel = 0; channel < ql_encoding_channels(&bias->encoding); channel++) {
         if (ql_encoding_scale(&bias->encoding, channel) != 0)
             return false;
@@ -320,7 +327,7 @@ ql_product_finish(const struct ql_product *product, const struct ql_view *bias,
     size_t columns = y->rank ? y->dims[y->rank - 1] : 1;
     double *scales = ql_scratch(call, columns, sizeof *scales);
     double *addends = ql_scratch(call, columns, sizeof *addends);
-    bool unscaled = bias && is_unscaled(bias->tensor);
+    bool unscaled = bias && is_unscaled(product, bias->tensor);
 
     if (!scales || !addends || (bias && !ql_expect_count(call, bias, columns)))
         return false;

@@ -202,8 +202,7 @@ create_plan(struct request *request, const json_t *json, struct qnnlint_error *e
         }
     }
     return qnnlint_executor.create_plan(steps, json_array_size(nodes),
-                                        fp16 ? QL_FLOATS_ROUNDED_TO_FP16 : QL_FLOATS_AS_DECLARED,
-                                        error);
+                                        fp16 ? QL_ARITHMETIC_HTP : QL_ARITHMETIC_PLAIN, error);
 }
 
 static void

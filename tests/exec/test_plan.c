@@ -123,7 +123,7 @@ run_with(struct chain *c, const struct ql_tensor *input, const struct ql_tensor 
     in_executor = true;
 
     struct ql_plan *plan =
-        qnnlint_executor.create_plan(c->steps, c->length, QL_FLOATS_AS_DECLARED, &c->error);
+        qnnlint_executor.create_plan(c->steps, c->length, QL_ARITHMETIC_PLAIN, &c->error);
     bool done =
         plan && qnnlint_executor.run_plan(plan, &(struct ql_binding){input, c->input}, 1,
                                           &(struct ql_binding){output, c->output}, 1, &c->error);
@@ -233,7 +233,7 @@ START_TEST(static_data_is_read_at_each_run)
     struct ql_binding output = {&c->tensors[1], c->output};
 
     c->tensors[0].data = c->input;
-    struct ql_plan *plan = qnnlint_executor.create_plan(c->steps, 1, QL_FLOATS_AS_DECLARED, NULL);
+    struct ql_plan *plan = qnnlint_executor.create_plan(c->steps, 1, QL_ARITHMETIC_PLAIN, NULL);
     for (int value = 1; value < 3; value++) {
         c->input[0] = (float)value;
         ck_assert(qnnlint_executor.run_plan(plan, NULL, 0, &output, 1, NULL));

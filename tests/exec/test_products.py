@@ -127,6 +127,16 @@ def test_a_bias_without_a_scale_is_in_the_units_of_the_sums(execute, normal):
     execute.check("FullyConnected", [x, weights, bias], np.float32(expected))
 
 
+def test_only_htp_ignores_the_scales_of_a_per_channel_bias(execute, normal):
+    x = quantized(normal(3, 5))
+    weights = quantized(normal(2, 5), "SFIXED_POINT_8", axis=0, scale=[0.02, 0.03])
+    bias = Tensor((2,), "SFIXED_POINT_32", [1e-3, 2e-3], axis=0, data=np.int32([900, -4000]))
+    sums, sum_scales = x.real() @ weights.real().T, x.scale * np.array(weights.scale)
+    inputs = [x, weights, bias]
+    execute.check("FullyConnected", inputs, quantized(sums + bias.real()))
+    execute.check("FullyConnected", inputs, quantized(sums + bias.data * sum_scales), fp16=True)
+
+
 @pytest.mark.parametrize("name", node_test_names("matmul_?d"))
 def test_matmul_node_tests(execute, name):
     test = node_test(name)
