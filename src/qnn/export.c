@@ -1,0 +1,239 @@
+#include "qnn/export.h"
+
+#include "model/error.h"
+#include "model/half.h"
+
+static bool
+export_axis_pairs(struct ql_arena *arena, const struct ql_encoding *encoding,
+                  struct qnn_axis_scale_offset *exported)
+{
+    uint32_t count = ql_encoding_channels(encoding);
+    struct qnn_scale_offset *pairs = ql_arena_alloc(arena, count, sizeof *pairs);
+
+    if (!pairs)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        pairs[i] = (struct qnn_scale_offset){ql_encoding_scale(encoding, i),
+                                             ql_encoding_offset(encoding, i)};
+    *exported = (struct qnn_axis_scale_offset){encoding->axis, count, pairs};
+    return true;
+}
+
+static bool
+export_axis_arrays(struct ql_arena *arena, const struct ql_encoding *encoding,
+                   struct qnn_bw_axis_scale_offset *exported)
+{
+    uint32_t count = ql_encoding_channels(encoding);
+    float *scales = ql_arena_alloc(arena, count, sizeof *scales);
+    int32_t *offsets = ql_arena_alloc(arena, count, sizeof *offsets);
+
+    if (!scales || !offsets)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        scales[i] = ql_encoding_scale(encoding, i);
+        offsets[i] = ql_encoding_offset(encoding, i);
+    }
+    *exported = (struct qnn_bw_axis_scale_offset){encoding->bitwidth, encoding->axis, count, scales,
+                                                  offsets};
+    return true;
+}
+
+static bool
+export_encoding(struct ql_arena *arena, const struct ql_tensor *tensor,
+                struct qnn_quantization *exported, struct qnnlint_error *error)
+{
+    const struct ql_encoding *encoding = &tensor->encoding;
+
+    if (!ql_datatype_is_quantized(tensor->datatype))
+        return true;
+    if (encoding->values_lost)
+        return ql_fail(error, QNNLINT_ERROR_INPUT, "the scales of tensor '%s' were not recorded",
+                       tensor->name);
+    exported->encoding = ql_encoding_kind_code(encoding->kind);
+    if (encoding->backend_chooses)
+        exported->definition = QNN_DEFINITION_IMPL_GENERATED;
+    else if (encoding->kind != QL_ENCODING_NONE)
+        exported->definition = QNN_DEFINITION_DEFINED;
+
+    switch (encoding->kind) {
+    case QL_ENCODING_NONE:
+        return true;
+    case QL_ENCODING_SCALE_OFFSET:
+        exported->scale_offset = (struct qnn_scale_offset){encoding->scale, encoding->offset};
+        return true;
+    case QL_ENCODING_BW_SCALE_OFFSET:
+        exported->bw_scale_offset =
+            (struct qnn_bw_scale_offset){encoding->bitwidth, encoding->scale, encoding->offset};
+        return true;
+    case QL_ENCODING_AXIS_SCALE_OFFSET:
+        return export_axis_pairs(arena, encoding, &exported->axis_scale_offset) ||
+               ql_fail_memory(error);
+    case QL_ENCODING_BW_AXIS_SCALE_OFFSET:
+        return export_axis_arrays(arena, encoding, &exported->bw_axis_scale_offset) ||
+               ql_fail_memory(error);
+    default:
+        return ql_fail(error, QNNLINT_ERROR_INPUT,
+                       "tensor '%s' has a %s encoding, whose values qnnlint does not hold",
+                       tensor->name, ql_encoding_kind_name(encoding->kind));
+    }
+}
+
+static bool
+export_dynamic_dims(struct ql_arena *arena, const struct ql_tensor *tensor,
+                    struct qnn_tensor *exported, struct qnnlint_error *error)
+{
+    if (!tensor->dynamic_dims)
+        return true;
+
+    uint8_t *flags = ql_arena_alloc(arena, tensor->rank, sizeof *flags);
+    if (!flags)
+        return ql_fail_memory(error);
+    for (uint32_t i = 0; i < tensor->rank; i++)
+        flags[i] = tensor->dynamic_dims >> i & 1;
+    exported->dynamic_dims = flags;
+    return true;
+}
+
+static bool
+export_data(struct ql_arena *arena, const struct ql_tensor *tensor, struct qnn_tensor *exported,
+            struct qnnlint_error *error)
+{
+    if (tensor->role != QL_ROLE_STATIC)
+        return true;
+
+    uint64_t bytes = ql_tensor_bytes(tensor);
+    if (bytes > UINT32_MAX)
+        return ql_fail(error, QNNLINT_ERROR_LIMIT,
+                       "tensor '%s' is past QNN's limit of 4 GiB for a buffer", tensor->name);
+    exported->data_size = (uint32_t)bytes;
+    exported->data = tensor->data ? (void *)tensor->data : ql_arena_alloc(arena, bytes, 1);
+    return exported->data || ql_fail_memory(error);
+}
+
+bool
+ql_qnn_export_tensor(struct ql_arena *arena, const struct ql_tensor *tensor,
+                     struct qnn_tensor *exported, struct qnnlint_error *error)
+{
+    if (tensor->datatype == QL_UNRECOGNISED)
+        return ql_fail(error, QNNLINT_ERROR_INPUT,
+                       "tensor '%s' has a datatype that qnnlint does not know", tensor->name);
+    *exported = (struct qnn_tensor){
+        .version = QNN_TENSOR_VERSION_2,
+        .name = tensor->name,
+        .type = ql_tensor_type_code(tensor),
+        .format = tensor->format,
+        .datatype = ql_datatypes[tensor->datatype].code,
+        .quantization = {.definition = QNN_UNDEFINED, .encoding = QNN_UNDEFINED},
+        .rank = tensor->rank,
+        .dims = tensor->rank ? tensor->dims : NULL,
+        .memory_type = QNN_TENSORMEMTYPE_RAW,
+    };
+    return export_encoding(arena, tensor, &exported->quantization, error) &&
+           export_dynamic_dims(arena, tensor, exported, error) &&
+           export_data(arena, tensor, exported, error);
+}
+
+static enum ql_datatype
+scalar_datatype(const struct ql_param *param)
+{
+    double number = param->number;
+
+    if (param->string)
+        return QL_STRING;
+    if (param->datatype != QL_UNDEFINED)
+        return param->datatype;
+    if (number != trunc(number) || number < INT32_MIN || number > UINT32_MAX)
+        return QL_FLOAT_32;
+    return number < 0 ? QL_INT_32 : QL_UINT_32;
+}
+
+/* Two's complement, saturating at 64 bits. A narrower member overlays the low bytes. */
+static uint64_t
+integer_bits(double number)
+{
+    if (number >= 0)
+        return number < 0x1p64 ? (uint64_t)number : UINT64_MAX;
+    return (uint64_t)(number > -0x1p63 ? (int64_t)number : INT64_MIN);
+}
+
+static struct qnn_scalar
+export_scalar(const struct ql_param *param)
+{
+    enum ql_datatype datatype = scalar_datatype(param);
+    struct qnn_scalar scalar = {.datatype = ql_datatypes[datatype].code, .u64 = 0};
+
+    switch (datatype) {
+    case QL_STRING:
+        scalar.string = param->string;
+        break;
+    case QL_FLOAT_16:
+        scalar.u16 = ql_half_from_float((float)param->number);
+        break;
+    case QL_BFLOAT_16:
+        scalar.u16 = ql_bfloat_from_float((float)param->number);
+        break;
+    case QL_FLOAT_32:
+        scalar.f32 = (float)param->number;
+        break;
+    case QL_FLOAT_64:
+        scalar.f64 = param->number;
+        break;
+    default:
+        scalar.u64 = integer_bits(param->number);
+    }
+    return scalar;
+}
+
+static bool
+export_param(struct ql_arena *arena, const struct ql_param *param, struct qnn_param *exported,
+             struct qnnlint_error *error)
+{
+    const struct ql_tensor *tensor = param->tensor;
+
+    if (param->value_lost || (tensor && !tensor->data && ql_tensor_elements(tensor)))
+        return ql_fail(error, QNNLINT_ERROR_INPUT, "the value of parameter '%s' was not recorded",
+                       param->name);
+    exported->name = param->name;
+    exported->kind = tensor ? QNN_PARAMTYPE_TENSOR : QNN_PARAMTYPE_SCALAR;
+    if (tensor)
+        return ql_qnn_export_tensor(arena, tensor, &exported->tensor, error);
+    exported->scalar = export_scalar(param);
+    return true;
+}
+
+static bool
+export_tensors(struct ql_arena *arena, const struct ql_tensor *const *tensors, uint32_t count,
+               struct qnn_tensor **exported, struct qnnlint_error *error)
+{
+    if (count && !(*exported = ql_arena_alloc(arena, count, sizeof **exported)))
+        return ql_fail_memory(error);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!ql_qnn_export_tensor(arena, tensors[i], &(*exported)[i], error))
+            return false;
+    }
+    return true;
+}
+
+bool
+ql_qnn_export_op(struct ql_arena *arena, const struct ql_op *op, struct qnn_op_config *config,
+                 struct qnnlint_error *error)
+{
+    *config = (struct qnn_op_config){
+        .version = QNN_OPCONFIG_VERSION_1,
+        .name = op->name,
+        .package = op->package,
+        .type = op->type,
+        .param_count = op->param_count,
+        .input_count = op->input_count,
+        .output_count = op->output_count,
+    };
+    if (op->param_count &&
+        !(config->params = ql_arena_alloc(arena, op->param_count, sizeof *config->params)))
+        return ql_fail_memory(error);
+    for (uint32_t i = 0; i < op->param_count; i++) {
+        if (!export_param(arena, &op->params[i], &config->params[i], error))
+            return false;
+    }
+    return export_tensors(arena, op->inputs, op->input_count, &config->inputs, error) &&
+           export_tensors(arena, op->outputs, op->output_count, &config->outputs, error);
+}
