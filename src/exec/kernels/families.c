@@ -30,7 +30,6 @@ const struct ql_kernel *const ql_kernel_families[] = {
     ql_reduction_kernels,
     ql_resize_kernels,
     ql_roi_kernels,
-
     ql_sampling_kernels,
     ql_signal_kernels,
     ql_slice_kernels,
