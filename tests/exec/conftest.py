@@ -19,3 +19,8 @@ def rng():
 def normal(rng):
     """normal(2, 3) is a seeded FLOAT_32 array of that shape."""
     return lambda *shape: rng.standard_normal(shape, np.float32)
+
+
+def pytest_collection_modifyitems(items):
+    """The tests over every kernel draw on what the others ran, so they come last."""
+    items.sort(key=lambda item: item.path.name == "test_every_kernel.py")

@@ -3,12 +3,15 @@
  *
  * A request is one line of JSON, then the bytes of its static tensors, then those of its inputs
  * for each run. The reply to each run is an empty line and the outputs' bytes, or else a message.
+ * With --list, it lists the op types that have a kernel instead.
  */
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "exec/executor.h"
+#include "exec/kernels/families.h"
 #include "model/arena.h"
 
 extern const struct ql_executor qnnlint_executor;
@@ -237,12 +240,23 @@ serve(const json_t *json)
     ql_arena_free(&request.arena);
 }
 
+static int
+list_kernels(void)
+{
+    for (const struct ql_kernel *const *family = ql_kernel_families; *family; family++)
+        for (const struct ql_kernel *kernel = *family; kernel->op_type; kernel++)
+            puts(kernel->op_type);
+    return 0;
+}
+
 int
-main(void)
+main(int argc, char **argv)
 {
     char *line = NULL;
     size_t capacity = 0;
 
+    if (argc > 1 && strcmp(argv[1], "--list") == 0)
+        return list_kernels();
     while (getline(&line, &capacity, stdin) > 0) {
         json_t *json = json_loads(line, 0, NULL);
 

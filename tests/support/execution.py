@@ -186,10 +186,14 @@ def _assert_matches(actual, expected, rtol, atol):
 
 
 class Executor:
-    """One driver process. `checked` holds the op types that have matched an oracle."""
+    """One driver process.
+
+    `checked` holds the op types that have matched an oracle, and `history` the graphs that ran.
+    """
 
     def __init__(self, driver):
         self.driver, self.process, self.checked = driver, None, set()
+        self.history = []
 
     def close(self):
         process, self.process = self.process, None
@@ -232,6 +236,7 @@ class Executor:
         for result in results:
             if isinstance(result, ExecutionError):
                 raise result
+        self.history.append((nodes, outputs, feeds[0]))
         return results
 
     def graph(self, nodes, outputs, fp16=False):

@@ -39,7 +39,7 @@ drop_alpha(struct ql_call *call)
     return true;
 }
 
-/* Full-range BT.601, on a scale of 0 to 255. */
+/* Full-range BT.601 on the stored bytes, as the HTP emulation has it. */
 static void
 store_rgb(double luma, double u, double v, enum output_order order, double *pixel)
 {
@@ -84,7 +84,7 @@ yuv_to_rgb(struct ql_call *call)
 
 const struct ql_kernel ql_colour_kernels[] = {
     {"ArgbToRgb", drop_alpha, .inputs = 1},
-    {"Nv12ToRgb", yuv_to_rgb, .inputs = 1, .variant = U_FIRST},
-    {"Nv21ToRgb", yuv_to_rgb, .inputs = 1, .variant = V_FIRST},
+    {"Nv12ToRgb", yuv_to_rgb, .inputs = 1, .variant = U_FIRST, .ignores_encodings = true},
+    {"Nv21ToRgb", yuv_to_rgb, .inputs = 1, .variant = V_FIRST, .ignores_encodings = true},
     {0},
 };

@@ -24,15 +24,6 @@ struct picks {
     size_t *starts;
 };
 
-/* Negative indices count from the end, as the graphs that come from ONNX need. */
-static bool
-take_index(struct ql_call *call, double value, size_t size, size_t *index)
-{
-    bool from_end = value < 0 && value >= -(double)size;
-
-    return ql_checked_index(call, from_end ? value + (double)size : value, size, index);
-}
-
 static bool
 pick_elements(struct ql_call *call, const struct ql_view *table, const struct ql_view *indices,
               struct picks *picks)
@@ -55,7 +46,7 @@ pick_elements(struct ql_call *call, const struct ql_view *table, const struct ql
     ql_strides(table, walk.strides[0]);
     walk.strides[0][axis] = 0;
     for (size_t i = 0, index; i < picks->count; i++, ql_walk_step(&walk)) {
-        if (!take_index(call, indices->values[i], split.size, &index))
+        if (!ql_checked_index(call, indices->values[i], split.size, &index))
             return false;
         picks->starts[i] = (size_t)walk.at[0] + index * split.inner;
     }
@@ -89,7 +80,7 @@ pick_tuples(struct ql_call *call, const struct ql_view *table, const struct ql_v
         for (size_t k = 0, index; k < width; k++) {
             size_t size = table->dims[batch_axes + k];
 
-            if (!take_index(call, indices->values[i * width + k], size, &index))
+            if (!ql_checked_index(call, indices->values[i * width + k], size, &index))
                 return false;
             cell = cell * size + index;
         }
@@ -161,6 +152,7 @@ scatter_picks(struct ql_call *call)
     return true;
 }
 
+/* Only this op takes negative indices. */
 static bool
 gather(struct ql_call *call)
 {
@@ -179,7 +171,11 @@ gather(struct ql_call *call)
     double *target = y->values;
     for (size_t outer = 0; outer < split.outer; outer++) {
         for (size_t i = 0, index; i < indices->count; i++, target += split.inner) {
-            if (!take_index(call, indices->values[i], split.size, &index))
+            double given = indices->values[i];
+            bool from_end = given < 0 && given >= -(double)split.size;
+
+            if (!ql_checked_index(call, from_end ? given + (double)split.size : given, split.size,
+                                  &index))
                 return false;
             ql_read(call, table, (outer * split.size + index) * split.inner, split.inner, target);
         }
@@ -238,6 +234,7 @@ one_hot(struct ql_call *call)
     return true;
 }
 
+/* Unused rows have all their bits set, as in the HTP emulation: zeros would name an element. */
 static bool
 non_zero(struct ql_call *call)
 {
@@ -257,6 +254,8 @@ non_zero(struct ql_call *call)
             y->values[found * x->rank + axis] = walk.coords[axis];
         found++;
     }
+    for (size_t i = found * x->rank; i < y->count; i++)
+        y->values[i] = ql_datatypes[y->tensor->datatype].is_signed ? -1.0 : UINT32_MAX;
     return true;
 }
 

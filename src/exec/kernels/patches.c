@@ -1,5 +1,6 @@
 #include "exec/kernels/families.h"
 #include "exec/kernels/options.h"
+#include "exec/kernels/window.h"
 #include "exec/shape.h"
 
 enum direction {
@@ -13,66 +14,60 @@ enum padding {
     PADDING_COUNT,
 };
 
-/* A window that slides over a [batch, height, width, channels] image. Arrays are height, width. */
-struct window {
-    const struct ql_view *image;
-    int64_t size[2];
-    int64_t stride[2];
-    int64_t dilation[2];
-    int64_t pads[4]; /* before and after each axis */
-    int64_t places[2];
-};
-
-static int64_t
-extent(const struct window *window, size_t axis)
-{
-    return (window->size[axis] - 1) * window->dilation[axis] + 1;
-}
-
-static bool
-read_window(struct ql_call *call, const char *size, const char *dilation, struct window *window)
-{
-    return ql_expect_rank(call, window->image, 4, 4) &&
-           ql_sizes(call, size, 2, 0, 1, window->size) &&
-           ql_sizes(call, "stride", 2, 1, 1, window->stride) &&
-           ql_sizes(call, dilation, 2, 1, 1, window->dilation) &&
-           ql_sizes(call, "pad_amount", 4, 0, 0, window->pads);
-}
-
+/* Adds the padding that gives one position for each stride. */
 static void
-count_places(struct window *window)
+pad_to_same(struct ql_window_axis *axis, int64_t extent)
 {
-    for (size_t axis = 0; axis < 2; axis++) {
-        int64_t room = window->pads[axis * 2] + window->image->dims[axis + 1] +
-                       window->pads[axis * 2 + 1] - extent(window, axis);
+    int64_t missing = (axis->field - 1) / axis->stride * axis->stride + extent - axis->field;
 
-        window->places[axis] = room < 0 ? 0 : room / window->stride[axis] + 1;
+    if (missing > 0) {
+        axis->pad_before = missing / 2;
+        axis->pad_after = missing - missing / 2;
     }
 }
 
-/* The pixel that one tap of the window reads at one place, or NULL in the padding. */
-static double *
-tapped_pixel(const struct window *window, size_t batch, const uint32_t *place, const uint32_t *tap)
+/* These ops name the size and the dilation differently, and no tensor gives their positions. */
+static bool
+lay_window(struct ql_call *call, const struct ql_view *image, const char *size_name,
+           const char *dilation_name, struct ql_window *window)
 {
-    const struct ql_view *image = window->image;
-    size_t pixel = batch;
+    int64_t size[2], stride[2], dilation[2], pads[4];
+    int padding;
 
-    for (size_t axis = 0; axis < 2; axis++) {
-        int64_t at = place[axis] * window->stride[axis] - window->pads[axis * 2] +
-                     tap[axis] * window->dilation[axis];
+    if (!ql_expect_rank(call, image, 4, 4) || !ql_sizes(call, size_name, 2, 0, 1, size) ||
+        !ql_sizes(call, "stride", 2, 1, 1, stride) ||
+        !ql_sizes(call, dilation_name, 2, 1, 1, dilation) ||
+        !ql_sizes(call, "pad_amount", 4, 0, 0, pads) ||
+        !ql_choice(call, "padding", VALID, PADDING_COUNT, &padding))
+        return false;
+    window->axes[0] = (struct ql_window_axis){.field = 1, .positions = 1, .taps = 1};
+    for (size_t i = 0; i < 2; i++) {
+        struct ql_window_axis *axis = &window->axes[i + 1];
+        int64_t extent = (size[i] - 1) * dilation[i] + 1;
 
-        if (at < 0 || at >= image->dims[axis + 1])
-            return NULL;
-        pixel = pixel * image->dims[axis + 1] + (size_t)at;
+        *axis = (struct ql_window_axis){.field = image->dims[i + 1],
+                                        .taps = size[i],
+                                        .stride = stride[i],
+                                        .dilation = dilation[i],
+                                        .pad_before = pads[i * 2],
+                                        .pad_after = pads[i * 2 + 1]};
+        if (padding == SAME)
+            pad_to_same(axis, extent);
+
+        int64_t room = axis->pad_before + axis->field + axis->pad_after - extent;
+        if (room < 0)
+            return ql_refuse(call, "the window is larger than the padded image");
+        axis->positions = room / axis->stride + 1;
     }
-    return image->values + pixel * image->dims[3];
+    window->tap_count = (size_t)(size[0] * size[1]);
+    return true;
 }
 
-/* A product for comparing with a dim: it saturates instead of overflowing. */
+/* For comparing with a dim: it saturates instead of overflowing. */
 static int64_t
-area(const int64_t *sides, uint32_t channels)
+product(int64_t a, int64_t b)
 {
-    return ql_to_integer((double)sides[0] * (double)sides[1] * channels);
+    return ql_to_integer((double)a * (double)b);
 }
 
 /* Im2Col, and Col2Im, which adds back what Im2Col would read. */
@@ -81,74 +76,68 @@ exchange_columns(struct ql_call *call)
 {
     bool to_image = call->variant == TO_IMAGE;
     const struct ql_view *columns = to_image ? ql_input(call, 0) : ql_output(call, 0);
-    struct window w = {.image = to_image ? ql_output(call, 0) : ql_input(call, 0)};
+    const struct ql_view *image = to_image ? ql_output(call, 0) : ql_input(call, 0);
+    struct ql_window window = {0};
 
-    if (!read_window(call, "kernel_size", "dilation", &w))
+    if (!lay_window(call, image, "kernel_size", "dilation", &window) ||
+        !QL_EXPECT_DIMS(call, columns, image->dims[0],
+                        product((int64_t)window.tap_count, image->dims[3]),
+                        product(window.axes[1].positions, window.axes[2].positions)))
         return false;
-    count_places(&w);
 
-    uint32_t batch = w.image->dims[0], channels = w.image->dims[3];
-    if (!QL_EXPECT_DIMS(call, columns, batch, area(w.size, channels), area(w.places, 1)))
-        return false;
+    size_t channels = image->dims[3], length = columns->dims[2];
+    for (size_t position = 0; position < image->dims[0] * length; position++) {
+        struct ql_tap tap = ql_window_tap(&window, position, 0);
+        double *column =
+            columns->values + tap.image * columns->dims[1] * length + position % length;
 
-    uint32_t dims[] = {batch, channels, w.size[0], w.size[1], w.places[0], w.places[1]};
-    struct ql_walk walk = {.rank = 6, .dims = dims};
-    for (size_t i = 0; i < columns->count; i++, ql_walk_step(&walk)) {
-        double *pixel = tapped_pixel(&w, walk.coords[0], walk.coords + 4, walk.coords + 2);
+        for (size_t t = 0; t < window.tap_count; t++, ql_tap_step(&window, &tap)) {
+            int64_t cell = ql_tap_cell(&window, &tap);
 
-        if (pixel && to_image)
-            pixel[walk.coords[1]] += columns->values[i];
-        else if (pixel)
-            columns->values[i] = pixel[walk.coords[1]];
+            for (size_t c = 0; cell != QL_OUTSIDE && c < channels; c++) {
+                size_t row = c * window.tap_count + t;
+
+                if (to_image)
+                    image->values[cell * channels + c] += column[row * length];
+                else
+                    column[row * length] = image->values[cell * channels + c];
+            }
+        }
     }
     return true;
-}
-
-static void
-pad_to_same(struct window *window, size_t axis)
-{
-    int64_t size = window->image->dims[axis + 1];
-    int64_t last_place = (size - 1) / window->stride[axis] * window->stride[axis];
-    int64_t missing = last_place + extent(window, axis) - size;
-
-    if (missing > 0) {
-        window->pads[axis * 2] = missing / 2;
-        window->pads[axis * 2 + 1] = missing - missing / 2;
-    }
 }
 
 static bool
 extract_patches(struct ql_call *call)
 {
+    const struct ql_view *x = ql_input(call, 0);
     const struct ql_view *y = ql_output(call, 0);
-    struct window w = {.image = ql_input(call, 0)};
-    int padding;
+    struct ql_window window = {0};
 
-    if (!read_window(call, "size", "rate", &w) ||
-        !ql_choice(call, "padding", VALID, PADDING_COUNT, &padding))
-        return false;
-    for (size_t axis = 0; padding == SAME && axis < 2; axis++)
-        pad_to_same(&w, axis);
-    count_places(&w);
-
-    uint32_t batch = w.image->dims[0], channels = w.image->dims[3];
-    if (!QL_EXPECT_DIMS(call, y, batch, w.places[0], w.places[1], area(w.size, channels)))
+    if (!lay_window(call, x, "size", "rate", &window) ||
+        !QL_EXPECT_DIMS(call, y, x->dims[0], window.axes[1].positions, window.axes[2].positions,
+                        product((int64_t)window.tap_count, x->dims[3])))
         return false;
 
-    uint32_t dims[] = {batch, w.places[0], w.places[1], w.size[0], w.size[1]};
-    struct ql_walk walk = {.rank = 5, .dims = dims};
-    for (size_t i = 0; i < y->count; i += channels, ql_walk_step(&walk)) {
-        const double *pixel = tapped_pixel(&w, walk.coords[0], walk.coords + 1, walk.coords + 3);
+    size_t channels = x->dims[3];
+    double *target = y->values;
+    for (size_t position = 0; position < ql_span(y, 0, 3); position++) {
+        struct ql_tap tap = ql_window_tap(&window, position, 0);
 
-        for (size_t c = 0; pixel && c < channels; c++)
-            y->values[i + c] = pixel[c];
+        for (size_t t = 0; t < window.tap_count;
+             t++, ql_tap_step(&window, &tap), target += channels) {
+            int64_t cell = ql_tap_cell(&window, &tap);
+
+            if (cell != QL_OUTSIDE)
+                ql_read(call, x, cell * channels, channels, target);
+        }
     }
     return true;
 }
 
 const struct ql_kernel ql_patches_kernels[] = {
     {"Col2Im", exchange_columns, .inputs = 1, .variant = TO_IMAGE},
-    {"ExtractPatches", extract_patches, .inputs = 1},
+    {"ExtractPatches", extract_patches, .inputs = 1, .lazy_inputs = 1},
     {"Im2Col", exchange_columns, .inputs = 1, .variant = TO_COLUMNS},
     {0},
 };
