@@ -116,7 +116,7 @@ def test_grid_sample(execute, normal, padding, mode, corners):
 def test_crop_and_resize(execute, normal, mode, size):
     x, batch = normal(2, 6, 7, 3), np.int32([1, 0, 1, 0])
     boxes = np.float32(
-        [[0.1, 0.2, 0.8, 0.95], [0.93, 0.72, 0.13, 0.1], [-0.2, 0.3, 0.7, 1.4], [0, 0, 1, 1]]
+        [[0.12, 0.2, 0.8, 0.95], [0.93, 0.72, 0.13, 0.1], [-0.23, 0.3, 0.73, 1.4], [0, 0, 1, 1]]
     )
     expected = on_images(
         "CropAndResize",
