@@ -1,6 +1,4 @@
-"""Results made up for tests/report/driver.c, and graphs for the command."""
-
-import json
+"""Results made up for tests/report/driver.c."""
 
 FORMATS = ["text", "json", "sarif", "junit", "github", "markdown", "html"]
 SEVERITIES = ["note", "warning", "unknown", "error"]
@@ -55,22 +53,3 @@ def hostile_graph(name):
     findings = [finding(i, **dict.fromkeys(fields.split(), name)) for i in range(3)]
     onnx = {"loads": False, "stopped_by": name, "cpu_nodes": [name]}
     return graph(nodes, result(*findings), result(*findings, target="hta", onnx=onnx), file=name)
-
-
-def write_convolutions(path, broken=(), names=("conv_a", "conv_b", "conv_c"), reverse=False):
-    """A chain of convolutions. HTP has no kernel for the FLOAT_64 weights of the broken ones."""
-    tensors = {"x0": {"type": 0, "data_type": "FLOAT_32", "dims": [1, 8, 8, 4]}}
-    nodes = {}
-    for i, name in enumerate(names):
-        weights = "FLOAT_64" if name in broken else "FLOAT_32"
-        tensors[f"w{i}"] = {"type": 4, "data_type": weights, "dims": [1, 1, 4, 4]}
-        tensors[f"x{i + 1}"] = tensors["x0"] | {"type": 1 if name == names[-1] else 3}
-        nodes[name] = {
-            "type": "Conv2d",
-            "input_names": [f"x{i}", f"w{i}"],
-            "output_names": [f"x{i + 1}"],
-            "tensor_params": {"stride": [1, 1], "pad_amount": [[0, 0], [0, 0]]},
-        }
-    nodes = dict(reversed(nodes.items())) if reverse else nodes
-    path.write_text(json.dumps({"graph": {"tensors": tensors, "nodes": nodes}}, indent=1))
-    return path

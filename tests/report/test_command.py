@@ -1,0 +1,129 @@
+"""What the reports say of the gate, through the command, and the recipes that run it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+from chains import broken, chain, conv, custom, dump
+from report_scenes import FORMATS, HOSTILE_NAMES
+
+GATED = ["net.json", "-t", "sm8650", "--baseline", "known.json"]
+
+
+@pytest.fixture
+def check(qnnlint, tmp_path):
+    def run(*arguments, status):
+        return qnnlint("check", *arguments, status=status, cwd=tmp_path).stdout
+
+    return run
+
+
+@pytest.fixture
+def worse(check, tmp_path):
+    """A project with one fault that is known, one that is gone, one ignored and one new."""
+    dump(tmp_path / "net.json", chain(broken("old"), conv("ok"), broken("fixed", 3)))
+    check(*GATED, "--update-baseline", status=0)
+    dump(tmp_path / "net.json", chain(broken("old"), conv("ok"), broken("added", 5), custom("own")))
+    ignores = [{"node": node, "reason": "we know"} for node in ["own", "nowhere"]]
+    dump(tmp_path / "qnnlint.json", {"ignore": ignores})
+
+
+def test_text_gives_the_gates_reasons(check, worse):
+    lines = check(*GATED, "--max-partitions", "1", status=1).splitlines()
+    assert re.findall(r"--> net.json:\d+: (\w+)", "\n".join(lines)) == ["added", "old"]
+    assert lines[-7:] == [
+        "config: the ignore for node nowhere matches nothing, in qnnlint.json",
+        "config: qnnlint.json ignores 1 finding",
+        "gone: datatype at fixed, in[1] on htp:SM8650",
+        "baseline: 1 new, 1 known and 1 gone since known.json; "
+        "--update-baseline drops what is gone",
+        "budget: htp:SM8650 has 2 partitions, over the budget of 1",
+        "gate: failed on 1 new finding; --max-partitions 1",
+        "htp:SM8650 (v75, SDK 2.51): unsupported. 2 of 4 nodes run, in 2 partitions.",
+    ]
+
+
+def test_an_unsupported_graph_that_passes_says_so(check, tmp_path):
+    dump(tmp_path / "net.json", chain(broken("old"), conv("ok")))
+    assert "gate: passed; --max-fallback 1\n" in check("net.json", "--max-fallback=1", status=0)
+    junit = check("net.json", "--max-fallback=1", "--format=junit", status=0)
+    assert [ElementTree.fromstring(junit).get(n) for n in ["failures", "skipped"]] == ["0", "1"]
+    assert "::error" not in check("net.json", "--max-fallback=1", "--format=github", status=0)
+
+
+def test_every_format_tells_new_from_known(check, worse):
+    report = {name: check(*GATED, "--format", name, status=1) for name in FORMATS}
+    document = json.loads(report["json"])
+    [result] = document["results"]
+    marks = [(f["node"], "baselined" in f, "fails_gate" in f) for f in result["findings"]]
+    assert marks == [("old", True, False), ("added", False, True)]
+    assert [entry["node"] for entry in document["gate"]["gone"]] == ["fixed"]
+    assert document["gate"]["unmatched"] == ["node nowhere"]
+    assert document["gate"]["passed"] is result["gate"]["passed"] is False
+
+    sarif = json.loads(report["sarif"])["runs"][0]["results"]
+    assert [each["baselineState"] for each in sarif] == ["unchanged", "new"]
+    cases = ElementTree.fromstring(report["junit"]).iter("testcase")
+    assert [case[0].tag for case in cases] == ["failure", "skipped", "failure"]
+    assert re.findall(r"^::(\w+) file", report["github"], re.MULTILINE) == ["error", "notice"]
+    assert report["markdown"].startswith("### qnnlint: failed\n")
+    assert '<p class="remark bad">gate: failed on 1 new finding</p>' in report["html"]
+
+
+def test_the_manual_names_every_json_field(check, worse, root):
+    keys = set(re.findall(r'"(\w+)": ', check(*GATED, "--format=json", status=1)))
+    assert keys <= set(re.findall(r"`(\w+)`", (root / "docs" / "reports.md").read_text()))
+
+
+@pytest.mark.parametrize("report_format", FORMATS)
+def test_hostile_files_and_nodes_from_end_to_end(check, tmp_path, report_format):
+    file = os.fsdecode(b"::error::\xff\xc0\x9b\xed\xa0\x80\x1b[2J\n\xe2\x80.json")
+    dump(tmp_path / file, chain(*map(broken, HOSTILE_NAMES)))
+    report = check(file, "-t", "sm8650", "-t", "hta", "-v", "--format", report_format, status=1)
+    assert ("%FF%C0" if report_format == "sarif" else "xff") in report
+    assert report.replace("\n", "").isprintable()
+    assert not re.search(r"^\s*::error::", report, re.MULTILINE)
+
+
+def test_actionlint_accepts_the_workflow(root):
+    program = shutil.which("actionlint") or pytest.skip("needs actionlint")
+    workflow = root / "docs" / "examples" / "ci" / "github-workflow.yml"
+    done = subprocess.run([program, workflow], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("recipe", "command_of", "reports"),
+    [
+        (
+            "github-workflow.yml",
+            lambda recipe: recipe["jobs"]["check"]["steps"][3]["run"],
+            ["qnnlint.html", "qnnlint.sarif", "summary.md"],
+        ),
+        (
+            "gitlab-ci.yml",
+            lambda recipe: recipe["qnnlint"]["script"][1],
+            ["qnnlint.html", "qnnlint.xml"],
+        ),
+        (
+            "pre-commit-config.yaml",
+            lambda recipe: recipe["repos"][0]["hooks"][0]["entry"] + " models/a_net.json",
+            [],
+        ),
+    ],
+)
+def test_the_recipes_gate(check, root, program, tmp_path, recipe, command_of, reports):
+    command = command_of(yaml.safe_load((root / "docs" / "examples" / "ci" / recipe).read_text()))
+    environment = {"PATH": program.parent, "GITHUB_STEP_SUMMARY": "summary.md"}
+    graph = dump(tmp_path / "models" / "a_net.json", chain(broken("old")))
+    record = ["-t", "sm8650", "-t", "qcs6490", "--baseline", "qnnlint-baseline.json"]
+    check(graph, *record, "--update-baseline", status=0)
+    assert subprocess.run(command, shell=True, cwd=tmp_path, env=environment).returncode == 0
+    dump(graph, chain(broken("old"), broken("added")))
+    assert subprocess.run(command, shell=True, cwd=tmp_path, env=environment).returncode == 1
+    assert set(os.listdir(tmp_path)) == {"models", "qnnlint-baseline.json", *reports}
