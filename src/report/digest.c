@@ -167,12 +167,12 @@ unite_findings(struct ql_entry *entry, struct ql_arena *arena)
 }
 
 static bool
-stops_load(const struct ql_member *member)
+stops_load(const struct ql_result *result, const struct ql_cause *cause)
 {
-    const char *node = member->of->result->onnx.stopped_by;
+    const char *node = result->onnx.stopped_by;
 
-    for (size_t i = 0; node && i < member->cause->finding_count; i++) {
-        const struct ql_finding *finding = member->cause->findings[i];
+    for (size_t i = 0; node && i < cause->finding_count; i++) {
+        const struct ql_finding *finding = cause->findings[i];
 
         if (finding->severity == QNNLINT_SEVERITY_ERROR && !compare_texts(finding->node, node))
             return true;
@@ -187,7 +187,7 @@ complete_entry(struct ql_digest *digest, struct ql_entry *entry)
 
     for (const struct ql_member *member = entry->members; member; member = member->next) {
         entry->fails |= ql_finding_fails(digest->report, member->cause->findings[0]);
-        entry->stops_load |= stops_load(member);
+        entry->stops_load |= stops_load(member->of->result, member->cause);
     }
     if (entry->member_count > 1)
         return unite_findings(entry, &digest->arena);
@@ -250,6 +250,8 @@ ql_main_cause(const struct ql_digest_result *result)
     for (size_t i = 0; i < result->causes.count; i++) {
         const struct ql_finding *finding = result->causes.items[i].findings[0];
 
+        if (stops_load(result->result, &result->causes.items[i]))
+            return finding;
         if (finding->severity > (worst ? worst->severity : QNNLINT_SEVERITY_WARNING))
             worst = finding;
     }

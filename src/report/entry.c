@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "report/words.h"
+#include "tables/rule.h"
 
 enum {
-    OTHER_NODES = 2,
+    OTHERS_SHOWN = 2,
     OPS_SHOWN = 4,
     OPS_COUNTED = 200, /* more than QNN defines */
     GAINS_SHOWN = 3,
@@ -42,6 +43,7 @@ ql_print_heading(struct ql_output *out, const struct ql_entry *entry,
                  const struct ql_palette *palette)
 {
     const struct ql_finding *first = entry->findings[0];
+    const char *baselined = first->baselined ? ", baselined" : "";
 
     ql_output_markup(out, palette->severities[first->severity]);
     ql_print(out, "%s[%s]", ql_severity_name(first->severity), first->rule);
@@ -50,7 +52,9 @@ ql_print_heading(struct ql_output *out, const struct ql_entry *entry,
     ql_print(out, ": %s", ql_finding_title(first));
     ql_output_markup(out, palette->reset);
     if (entry->node_count > 1)
-        ql_print(out, " (%zu nodes%s)", entry->node_count, first->baselined ? ", baselined" : "");
+        ql_print(out, " (%zu nodes%s)", entry->node_count, baselined);
+    else if (entry->finding_count > 1)
+        ql_print(out, " (%zu findings%s)", entry->finding_count, baselined);
     else if (first->baselined)
         ql_print(out, " (baselined)");
 }
@@ -80,6 +84,18 @@ print_place(struct ql_output *out, const struct ql_entry *entry, const struct ql
     }
 }
 
+/* For a cause with no fix of its own. */
+static void
+print_advice(struct ql_output *out, const char *rule_id, const struct ql_entry_style *style)
+{
+    const struct ql_rule *rule = ql_rule_find(rule_id);
+
+    if (rule && *rule->advice) {
+        start_line(out, style, "help:");
+        ql_print(out, "%s", rule->advice);
+    }
+}
+
 static bool
 starts_node(const struct ql_entry *entry, size_t index)
 {
@@ -89,22 +105,27 @@ starts_node(const struct ql_entry *entry, size_t index)
            (index == 0 || finding->node_index != entry->findings[index - 1]->node_index);
 }
 
+/* The other nodes or, where there are none, the other tensors. */
 static void
-print_other_nodes(struct ql_output *out, const struct ql_entry *entry,
-                  const struct ql_entry_style *style)
+print_others(struct ql_output *out, const struct ql_entry *entry, const struct ql_entry_style *style)
 {
-    size_t others = entry->node_count - 1;
+    bool by_node = entry->node_count > 1;
+    size_t others = (by_node ? entry->node_count : entry->finding_count) - 1;
     size_t shown = 0;
 
-    start_line(out, style, "also:");
-    for (size_t i = 1; i < entry->finding_count && shown < OTHER_NODES; i++) {
-        if (!starts_node(entry, i))
+    for (size_t i = 1; i < entry->finding_count && shown < OTHERS_SHOWN; i++) {
+        const struct ql_finding *finding = entry->findings[i];
+        const char *part = finding->tensor ? finding->tensor : finding->operand;
+
+        if (by_node ? !starts_node(entry, i) : !part)
             continue;
         if (shown++)
             ql_print(out, "%s", shown == others ? " and " : ", ");
-        ql_print(out, "%s", entry->findings[i]->node);
+        else
+            start_line(out, style, "also:");
+        ql_print(out, "%s", by_node ? finding->node : part);
     }
-    if (others > shown)
+    if (shown && others > shown)
         ql_print(out, " and %zu more", others - shown);
 }
 
@@ -208,8 +229,10 @@ ql_print_entry(struct ql_output *out, const struct ql_entry *entry,
     ql_print_heading(out, entry, style->palette);
     for (size_t i = 0; i < places; i++)
         print_place(out, entry, entry->findings[i], style);
-    if (style->detail == QL_DETAIL_FULL && entry->node_count > 1) {
-        print_other_nodes(out, entry, style);
+    if (style->detail != QL_DETAIL_BRIEF && !first->fix)
+        print_advice(out, first->rule, style);
+    if (style->detail == QL_DETAIL_FULL) {
+        print_others(out, entry, style);
         print_ops(out, entry, style);
     }
     if (entry->members->of->file_targets > 1)

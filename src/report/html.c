@@ -91,6 +91,7 @@ write_cause(struct ql_output *out, const struct ql_cause *cause)
     ql_json_set_text(out, json, "title", ql_finding_title(first));
     ql_json_set_text(out, json, "source", first->source);
     ql_json_set_text(out, json, "explanation", rule ? rule->explanation : NULL);
+    ql_json_set_text(out, json, "advice", rule && !first->fix ? rule->advice : NULL);
     ql_json_open(out, json, "findings");
     for (size_t i = 0; i < cause->finding_count && !out->failure; i++)
         ql_json_element(out, i, finding_json(out, cause->findings[i]));

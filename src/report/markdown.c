@@ -29,7 +29,7 @@ static const struct ql_escapes escapes = {.of = {['\\'] = "\\\\",
                                                  ['<'] = "&lt;",
                                                  ['>'] = "&gt;",
                                                  ['@'] = "@&#8288;",
-                                                 ['#'] = "#&#8288;"}};
+                                                 ['#'] = "#&#8288;"}, .has_links = true};
 
 static void
 write_table(struct ql_output *out, const struct ql_digest *digest)

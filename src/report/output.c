@@ -103,13 +103,15 @@ spell_out(struct ql_output *out, uint32_t character, bool is_byte)
     write_escaped(out, spelling.chars, spelling.length);
 }
 
-/* Whether the first character and the next would start something that the reader acts on. */
+/* Whether the text starts with something that the reader acts on. */
 static bool
 starts_markup(const struct ql_escapes *escapes, const char *text)
 {
     /* CI runners obey ##[command] and ##vso[command] anywhere in a line. */
-    return (text[0] == '#' && text[1] == '#') ||
-           (text[0] == ']' && text[1] == '(' && escapes->has_links);
+    if (text[0] == '#' && text[1] == '#')
+        return true;
+    return escapes->has_links && (strncmp(text, "](", 2) == 0 || strncmp(text, "://", 3) == 0 ||
+                                  strncmp(text, "www.", 4) == 0);
 }
 
 static void

@@ -12,7 +12,7 @@
 /* What to write for each ASCII character that means something in a format; NULL for the rest. */
 struct ql_escapes {
     const char *of[128];
-    bool has_links; /* the format reads [text](address) as one */
+    bool has_links; /* the format makes links of [text](address) and of bare addresses */
 };
 
 extern const struct ql_escapes ql_no_escapes;

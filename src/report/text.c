@@ -12,6 +12,7 @@ enum {
     MINOR_ENTRIES = 8,
     ENTRIES = 40,
     LONGEST_TEXT = 400,
+    LONGEST_CELL = 60, /* the entries above have the main cause in full */
 };
 
 static bool
@@ -97,8 +98,10 @@ write_table(struct ql_output *out, const struct ql_digest *digest, const struct 
     for (size_t i = 0; i < digest->report->result_count; i++) {
         const struct ql_digest_result *row = &digest->results[i];
 
+        out->longest = 0;
         if (digest->several_files && row->file_start == i)
             ql_print(out, "-- %s\n", row->result->file);
+        out->longest = LONGEST_CELL;
         for (enum ql_column column = 0; column < QL_COLUMN_COUNT; column++)
             write_cell(out, ql_table_cell(row, column, &(struct ql_text){0}),
                        column == QL_COLUMN_VERDICT ? palette->verdicts[row->result->verdict] : "",

@@ -122,7 +122,7 @@ ql_print_gain(struct ql_output *out, const struct ql_cause *cause)
     size_t saved = cause->partitions_saved;
 
     if (!cause->nodes_gained) {
-        ql_print(out, "nothing until other errors are fixed too");
+        ql_print(out, "none by itself: other errors reject the same nodes");
         return;
     }
     ql_print(out, "%zu node%s", cause->nodes_gained, ql_plural(cause->nodes_gained));

@@ -153,6 +153,11 @@ def test_markdown_has_the_table_and_folds_warnings(render):
     assert text.index("unknown[") < text.index("<details>") < text.index("warning[")
 
 
+def test_markdown_mentions_and_links_nothing(render):
+    text = render("markdown", graph(chain(1), result(), file="@team #12 http://a.test www.b.test"))
+    assert not re.search(r"@team|#12|://|www\.", text)
+
+
 @pytest.mark.parametrize("filler", ["x", "\x01", "@"])
 def test_markdown_fits_a_comment(render, filler):
     graphs = [hostile_graph(f"{i}{filler * 500}") for i in range(40)]

@@ -50,9 +50,21 @@ def test_a_cause_that_spans_ops_counts_them(render):
     assert " ops: 3 Add, 1 Cast, 1 Pad, 1 Relu and 1 other\n" in text
 
 
+def test_a_finding_with_no_fix_gets_its_rules_advice(render):
+    assert "\nhelp: Pass the package with" in render("text", graph(chain(1), result(finding(0))))
+
+
+def test_faults_of_one_node_or_of_none_are_counted_too(render):
+    for index in [0, None]:
+        findings = [finding(index, tensor=name) for name in "abcd"]
+        text = render("text", graph(chain(1), result(*findings)))
+        assert "it is too big (4 findings)\n" in text
+        assert "also: b, c and 1 more\n" in text
+
+
 def test_a_node_with_two_faults_gains_nothing_from_one_fix(render):
     text = render("text", graph(chain(2), result(finding(0), finding(0, message="and more"))))
-    assert text.count("gain: nothing until other errors are fixed too") == 2
+    assert text.count("gain: none by itself: other errors reject the same nodes") == 2
 
 
 def test_many_warnings_fit_a_screen_and_verbose_hides_none(render):
@@ -133,6 +145,8 @@ def test_an_onnx_model_that_will_not_load_says_so_first(render):
         "  --> m.onnx: n3 (ONNX Conv, QNN Conv2d)",
     ]
     assert text.endswith("unsupported. The model does not load.\n")
+    both = render("text", graph(chain(5), result(), result(*findings, target="hta", onnx=onnx)))
+    assert both.endswith("unsupported  does not load   -           Conv2d: fatal\n")
 
 
 def test_colour_adds_nothing_but_colour(render):

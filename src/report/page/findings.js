@@ -30,7 +30,7 @@ function offerChoices(select, everything, values) {
 }
 
 function describeGain([nodes, macShare, partitions]) {
-  if (!nodes) return "Fixing it gives back nothing until other errors are fixed too.";
+  if (!nodes) return "Fixing it alone gives nothing back: other errors reject the same nodes.";
   const percent = Math.round(macShare * 100) || "under 1";
   const parts = [
     counted(nodes, "node"),
@@ -109,6 +109,7 @@ class Findings {
         element("span", {}, size.filter(Boolean).join(", ")),
       ),
       isError && cause.nodes && element("p", { class: "gain" }, describeGain(cause.gain)),
+      cause.advice && element("p", { class: "fix" }, cause.advice),
       list,
       element("p", { class: "about" }, cause.explanation, cause.source && ` From: ${cause.source}.`),
     );
