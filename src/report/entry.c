@@ -38,18 +38,22 @@ start_line(struct ql_output *out, const struct ql_entry_style *style, const char
     ql_print(out, " ");
 }
 
-void
-ql_print_heading(struct ql_output *out, const struct ql_entry *entry,
-                 const struct ql_palette *palette)
+static void
+print_heading(struct ql_output *out, const struct ql_entry *entry,
+              const struct ql_entry_style *style)
 {
+    const struct ql_palette *palette = style->palette;
     const struct ql_finding *first = entry->findings[0];
     const char *baselined = first->baselined ? ", baselined" : "";
 
-    ql_output_markup(out, palette->severities[first->severity]);
-    ql_print(out, "%s[%s]", ql_severity_name(first->severity), first->rule);
-    ql_output_markup(out, palette->reset);
+    if (!style->unlabelled) {
+        ql_output_markup(out, palette->severities[first->severity]);
+        ql_print(out, "%s[%s]", ql_severity_name(first->severity), first->rule);
+        ql_output_markup(out, palette->reset);
+        ql_print(out, ": ");
+    }
     ql_output_markup(out, palette->strong);
-    ql_print(out, ": %s", ql_finding_title(first));
+    ql_print(out, "%s", ql_finding_title(first));
     ql_output_markup(out, palette->reset);
     if (entry->node_count > 1)
         ql_print(out, " (%zu nodes%s)", entry->node_count, baselined);
@@ -107,7 +111,8 @@ starts_node(const struct ql_entry *entry, size_t index)
 
 /* The other nodes or, where there are none, the other tensors. */
 static void
-print_others(struct ql_output *out, const struct ql_entry *entry, const struct ql_entry_style *style)
+print_others(struct ql_output *out, const struct ql_entry *entry,
+             const struct ql_entry_style *style)
 {
     bool by_node = entry->node_count > 1;
     size_t others = (by_node ? entry->node_count : entry->finding_count) - 1;
@@ -226,7 +231,7 @@ ql_print_entry(struct ql_output *out, const struct ql_entry *entry,
     const struct ql_finding *first = entry->findings[0];
     size_t places = style->detail == QL_DETAIL_ALL ? entry->finding_count : 1;
 
-    ql_print_heading(out, entry, style->palette);
+    print_heading(out, entry, style);
     for (size_t i = 0; i < places; i++)
         print_place(out, entry, entry->findings[i], style);
     if (style->detail != QL_DETAIL_BRIEF && !first->fix)

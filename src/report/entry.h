@@ -14,6 +14,7 @@ struct ql_entry_style {
     const struct ql_palette *palette;
     const char *newline;
     enum ql_detail detail;
+    bool unlabelled; /* leaves out "error[rule]: ", so the caller must have started the line */
 };
 
 /* Terminal escapes, or empty strings. */
@@ -26,10 +27,6 @@ struct ql_palette {
 };
 
 const struct ql_palette *ql_palette(bool colour);
-
-/* error[rank]: Conv2d: the rank is out of range (12 nodes) */
-void ql_print_heading(struct ql_output *out, const struct ql_entry *entry,
-                      const struct ql_palette *palette);
 
 /* Leaves the last line open. */
 void ql_print_entry(struct ql_output *out, const struct ql_entry *entry,

@@ -21,14 +21,17 @@ command_for(const struct ql_entry *entry)
 static void
 write_annotation(struct ql_output *out, const struct ql_entry *entry)
 {
-    const struct ql_entry_style style = {ql_palette(false), "%0A", QL_DETAIL_FULL};
+    const struct ql_entry_style style = {.palette = ql_palette(false),
+                                         .newline = "%0A",
+                                         .detail = QL_DETAIL_FULL,
+                                         .unlabelled = true};
     const struct ql_finding *first = entry->findings[0];
 
     out->escapes = &property_escapes;
     ql_print(out, "::%s file=%s", command_for(entry), entry->members->of->result->file);
     if (first->line)
         ql_print(out, ",line=%zu", (size_t)first->line);
-    ql_print(out, ",title=qnnlint %s::", first->rule);
+    ql_print(out, ",title=qnnlint %s[%s]::", ql_severity_name(first->severity), first->rule);
     out->escapes = &message_escapes;
     ql_print_entry(out, entry, &style);
     ql_print(out, "\n");

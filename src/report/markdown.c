@@ -29,7 +29,8 @@ static const struct ql_escapes escapes = {.of = {['\\'] = "\\\\",
                                                  ['<'] = "&lt;",
                                                  ['>'] = "&gt;",
                                                  ['@'] = "@&#8288;",
-                                                 ['#'] = "#&#8288;"}, .has_links = true};
+                                                 ['#'] = "#&#8288;"},
+                                          .has_links = true};
 
 static void
 write_table(struct ql_output *out, const struct ql_digest *digest)
@@ -56,7 +57,8 @@ write_table(struct ql_output *out, const struct ql_digest *digest)
 static size_t
 write_fenced(struct ql_output *out, const struct ql_digest *digest, size_t next, size_t end)
 {
-    const struct ql_entry_style style = {ql_palette(false), "\n", QL_DETAIL_FULL};
+    const struct ql_entry_style style = {
+        .palette = ql_palette(false), .newline = "\n", .detail = QL_DETAIL_FULL};
 
     ql_print(out, "\n```text");
     out->escapes = &ql_no_escapes;

@@ -40,7 +40,7 @@ choose_detail(const struct ql_digest *digest, size_t index)
 static void
 write_entries(struct ql_output *out, const struct ql_digest *digest)
 {
-    struct ql_entry_style style = {ql_palette(digest->report->colour), "\n", QL_DETAIL_BRIEF};
+    struct ql_entry_style style = {.palette = ql_palette(digest->report->colour), .newline = "\n"};
     size_t shown = 0;
     size_t minor = 0;
 

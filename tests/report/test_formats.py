@@ -141,7 +141,7 @@ def test_junit_counts_match_its_cases(render):
 
 def test_github_annotates_each_cause(render):
     lines = render("github", MIXED).splitlines()
-    assert lines[0].startswith("::error file=net.json,line=11,title=qnnlint custom-op::error[")
+    assert lines[0].startswith("::error file=net.json,line=11,title=qnnlint error[custom-op]::Conv2d")
     assert "%0A fix: reshape it%0A" in lines[0]
     commands = [line.split()[0] for line in lines]
     assert commands == ["::error", "::warning", "::warning", "::notice", "::notice", "::notice"]
