@@ -1,4 +1,4 @@
-/* A suite for each result: one case for the graph as a whole, and one for each cause. */
+/* A suite for each result: a case for each cause, and one for the budgets. */
 #include "report/digest.h"
 #include "report/formats.h"
 #include "report/remarks.h"
@@ -21,12 +21,15 @@ cause_outcome(const struct ql_report *report, const struct ql_cause *cause)
     return first->baselined || first->severity >= QNNLINT_SEVERITY_UNKNOWN ? SKIPPED : PASSED;
 }
 
+/* Fails only for what no cause's case shows, so that one fault is one failure. */
 static enum outcome
-graph_outcome(const struct ql_report *report, size_t index)
+budgets_outcome(const struct ql_report *report, size_t index)
 {
-    if (report->gate)
-        return report->gate->passed || report->gate->results[index].passed ? PASSED : FAILED;
-    return report->results[index]->verdict >= QNNLINT_VERDICT_UNSUPPORTED ? FAILED : PASSED;
+    if (!report->gate || report->gate->passed)
+        return PASSED;
+
+    const struct ql_result_gate *gate = &report->gate->results[index];
+    return gate->over_fallback || gate->over_partitions ? FAILED : PASSED;
 }
 
 static void
@@ -37,7 +40,7 @@ write_counts(struct ql_output *out, const struct ql_digest *digest, size_t start
     for (size_t i = start; i < end; i++) {
         const struct ql_causes *causes = &digest->results[i].causes;
 
-        counts[graph_outcome(digest->report, i)]++;
+        counts[budgets_outcome(digest->report, i)]++;
         for (size_t j = 0; j < causes->count; j++)
             counts[cause_outcome(digest->report, &causes->items[j])]++;
     }
@@ -54,14 +57,14 @@ start_case(struct ql_output *out, const struct ql_digest_result *own)
 }
 
 static void
-write_graph_case(struct ql_output *out, const struct ql_digest *digest, size_t index)
+write_budgets_case(struct ql_output *out, const struct ql_digest *digest, size_t index)
 {
     const struct ql_report *report = digest->report;
-    bool failed = graph_outcome(report, index) == FAILED;
+    bool failed = budgets_outcome(report, index) == FAILED;
 
     start_case(out, &digest->results[index]);
-    ql_print(out, "graph\">\n      ");
-    ql_output_markup(out, failed ? "<failure type=\"gate\" message=\"the gate failed\">"
+    ql_print(out, "budgets\">\n      ");
+    ql_output_markup(out, failed ? "<failure type=\"budget\" message=\"over a budget\">"
                                  : "<system-out>");
     ql_print_summary(out, report->results[index]);
     ql_print(out, "\n");
@@ -112,7 +115,7 @@ write_digest(struct ql_output *out, const struct ql_digest *digest)
 
             write_cause_case(out, own, cause, cause_outcome(digest->report, cause));
         }
-        write_graph_case(out, digest, i);
+        write_budgets_case(out, digest, i);
         ql_print(out, "  </testsuite>\n");
     }
     ql_print(out, "</testsuites>\n");

@@ -55,10 +55,7 @@ ql_print_summary(struct ql_output *out, const struct ql_result *result)
         ql_print(out, "The model does not load.");
         return;
     }
-    ql_print(out, "%zu of %zu node%s run", running_nodes(result), result->summary.nodes,
-             ql_plural(result->summary.nodes));
-    if (result->summary.nodes == 1)
-        ql_print(out, "s");
+    ql_print(out, "%zu of %zu nodes run", running_nodes(result), result->summary.nodes);
     if (result->summary.unknown)
         ql_print(out, " and %zu may", result->summary.unknown);
     if (partitions)

@@ -29,8 +29,8 @@ def worse(check, tmp_path):
     dump(tmp_path / "net.json", chain(broken("old"), conv("ok"), broken("fixed", 3)))
     check(*GATED, "--update-baseline", status=0)
     dump(tmp_path / "net.json", chain(broken("old"), conv("ok"), broken("added", 5), custom("own")))
-    ignores = [{"node": node, "reason": "we know"} for node in ["own", "nowhere"]]
-    dump(tmp_path / "qnnlint.json", {"ignore": ignores})
+    ignores = [{"node": n, "severity": "ignore", "reason": "we know"} for n in ["own", "nowhere"]]
+    dump(tmp_path / "qnnlint.json", {"overrides": ignores})
 
 
 def test_text_gives_the_gates_reasons(check, worse):
@@ -48,11 +48,13 @@ def test_text_gives_the_gates_reasons(check, worse):
     ]
 
 
-def test_an_unsupported_graph_that_passes_says_so(check, tmp_path):
+def test_a_budget_decides_what_fails(check, tmp_path):
     dump(tmp_path / "net.json", chain(broken("old"), conv("ok")))
     assert "gate: passed; --max-fallback 1\n" in check("net.json", "--max-fallback=1", status=0)
     junit = check("net.json", "--max-fallback=1", "--format=junit", status=0)
     assert [ElementTree.fromstring(junit).get(n) for n in ["failures", "skipped"]] == ["0", "1"]
+    junit = check("net.json", "--max-fallback=0", "--format=junit", status=1)
+    assert "1 rejected node, over the budget of 0" in ElementTree.XML(junit).findtext(".//failure")
     assert "::error" not in check("net.json", "--max-fallback=1", "--format=github", status=0)
 
 
@@ -69,7 +71,7 @@ def test_every_format_tells_new_from_known(check, worse):
     sarif = json.loads(report["sarif"])["runs"][0]["results"]
     assert [each["baselineState"] for each in sarif] == ["unchanged", "new"]
     cases = ElementTree.fromstring(report["junit"]).iter("testcase")
-    assert [case[0].tag for case in cases] == ["failure", "skipped", "failure"]
+    assert [case[0].tag for case in cases] == ["failure", "skipped", "system-out"]
     assert re.findall(r"^::(\w+) file", report["github"], re.MULTILINE) == ["error", "notice"]
     assert report["markdown"].startswith("### qnnlint: failed\n")
     assert '<p class="remark bad">gate: failed on 1 new finding</p>' in report["html"]

@@ -135,13 +135,15 @@ def test_junit_counts_match_its_cases(render):
     for suite in [suites, *suites]:
         counted = [len(suite.findall(f".//{tag}")) for tag in ["testcase", "failure", "skipped"]]
         assert counted == [int(suite.get(name)) for name in ["tests", "failures", "skipped"]]
-    assert [suite.get("failures") for suite in suites] == ["2", "2"]
+    assert [suite.get("failures") for suite in suites] == ["1", "1"]
     assert re.findall(r"line \d+: (\w+)", suites.find(".//failure").text) == ["n1", "n3"]
 
 
 def test_github_annotates_each_cause(render):
     lines = render("github", MIXED).splitlines()
-    assert lines[0].startswith("::error file=net.json,line=11,title=qnnlint error[custom-op]::Conv2d")
+    assert lines[0].startswith(
+        "::error file=net.json,line=11,title=qnnlint error[custom-op]::Conv2d"
+    )
     assert "%0A fix: reshape it%0A" in lines[0]
     commands = [line.split()[0] for line in lines]
     assert commands == ["::error", "::warning", "::warning", "::notice", "::notice", "::notice"]
