@@ -201,14 +201,15 @@ ql_baseline_excuse(const struct ql_baseline *baseline, const struct ql_subject *
     struct matcher m = {.baseline = baseline, .uses = uses};
     struct ql_arena scratch = {0};
 
-    if (start(&m, subjects, count, &scratch))
-        outcome->gone = ql_arena_alloc(&outcome->arena, m.entry_count, sizeof *outcome->gone);
-    if (outcome->gone) {
+    bool ok = start(&m, subjects, count, &scratch);
+    outcome->gone = ql_arena_alloc(&outcome->arena, m.entry_count, sizeof *outcome->gone);
+    ok = ok && outcome->gone;
+    if (ok) {
         for (size_t i = 0; i < count; i++)
             excuse(&m, &subjects[i]);
         for (size_t s = 0; s < baseline->section_count; s++)
             list_gone(&m, s, outcome);
     }
     ql_arena_free(&scratch);
-    return outcome->gone != NULL;
+    return ok;
 }
