@@ -67,11 +67,13 @@ def test_a_program_builds_with_pkg_config(prefix, libdir, options, tmp_path, lan
     assert printed == "0 of 2 rejected\n1 of 1 rejected datatype\n"
 
 
-def test_each_header_stands_alone_and_is_in_the_umbrella(prefix):
-    headers = sorted((prefix / "include" / "qnnlint").glob("*.h"))
-    output(*compiler("c"), "-fsyntax-only", f"-I{prefix}/include", *headers)
-    umbrella = (prefix / "include" / "qnnlint" / "qnnlint.h").read_text()
-    assert [h.name for h in headers if f"<qnnlint/{h.name}>" not in umbrella] == ["qnnlint.h"]
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_header_stands_alone_and_is_in_the_umbrella(prefix, language):
+    folder = prefix / "include" / "qnnlint"
+    headers = [path for path in sorted(folder.glob("*.h")) if "QNNLINT_API" in path.read_text()]
+    output(*compiler(language), "-fsyntax-only", f"-I{prefix}/include", *headers)
+    umbrella = (folder / "qnnlint.h").read_text()
+    assert [path.name for path in headers if f"<qnnlint/{path.name}>" not in umbrella] == []
 
 
 def test_the_library_exports_what_its_headers_declare_and_no_more(prefix, libdir):
