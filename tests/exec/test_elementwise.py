@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from execution import ExecutionError, Tensor, quantized
+from execution import ExecutionError, Node, Tensor, quantized, tensor
 from onnx_oracle import node_test, node_test_names, onnx_runtime
 
 # In the order of QNN's numbers for `operation`.
@@ -114,6 +114,20 @@ def test_fixed_point_operands_keep_their_own_encodings(execute, normal, datatype
     execute.check("ElementWiseMultiply", [a, b], narrow)
 
 
+@pytest.mark.parametrize(("datatype", "least"), [("UFIXED_POINT_8", 0), ("SFIXED_POINT_8", -128)])
+def test_on_htp_a_fixed_point_truth_is_the_least_stored_value_or_the_next(execute, datatype, least):
+    a, b = np.float32([1, 2, 3]), np.float32([2, 2, 2])
+    mask, y = Tensor((3,), datatype, 0.25, -10), Tensor((3,))
+    nodes = [
+        Node("ElementWiseLess", [tensor(a), tensor(b)], [mask]),
+        Node("ElementWiseSelect", [mask, tensor(a), tensor(b)], [y]),
+    ]
+    for on_htp, stored in [(True, [least + 1, least, least]), (False, [14, 10, 10])]:
+        results = execute.graph(nodes, [mask, y], on_htp)
+        assert [result.tolist() for result in results] == [stored, [1, 2, 2]]
+    assert execute("ElementWiseNot", [a - b], mask, True).tolist() == [10, least + 1, 10]
+
+
 def test_select_broadcasts_all_three(execute, normal):
     inputs = [normal(3, 1, 1) > 0, normal(4, 1), normal(5)]
     execute.check("ElementWiseSelect", inputs, np.where(*inputs))
@@ -192,6 +206,12 @@ def test_cast_between_floats(execute, name):
 def test_cast_from_float_truncates(execute, dtype):
     x = np.float32([0, 0.4, 1.7, -1.7, 2.5, 100])
     execute.check("Cast", [x], x.astype(dtype))
+
+
+@pytest.mark.parametrize("dtype", ["i4", "i8"])
+def test_cast_wraps_negative_integers_into_uint32(execute, dtype):
+    x = np.array([-12, -1, 0, 7], dtype)
+    execute.check("Cast", [x], x.astype("u4"))
 
 
 def test_cast_disregards_encodings(execute, normal):

@@ -3,6 +3,7 @@
 #include "exec/kernels/families.h"
 #include "exec/kernels/options.h"
 #include "exec/kernels/sparse.h"
+#include "exec/kernels/truth.h"
 #include "exec/shape.h"
 
 /* QNN's numbers for ElementWiseBinary. */
@@ -161,6 +162,12 @@ static binary_function *const functions[OPERATION_COUNT] = {
     [XOR] = logical_xor,
 };
 
+static const bool gives_truth[OPERATION_COUNT] = {
+    [AND] = true,           [EQUAL] = true, [GREATER] = true,
+    [GREATER_EQUAL] = true, [LESS] = true,  [LESS_EQUAL] = true,
+    [NOT_EQUAL] = true,     [OR] = true,    [XOR] = true,
+};
+
 static bool
 combine(struct ql_call *call, binary_function *function)
 {
@@ -187,6 +194,16 @@ combine(struct ql_call *call, binary_function *function)
     return true;
 }
 
+/* Turns an output of zeros and ones into the values that stand for them. */
+static void
+encode_truths(const struct ql_call *call, const struct ql_view *y)
+{
+    const double values[] = {ql_truth_value(call, y, false), ql_truth_value(call, y, true)};
+
+    for (size_t i = 0; i < y->count; i++)
+        y->values[i] = values[y->values[i] != 0];
+}
+
 static bool
 binary(struct ql_call *call)
 {
@@ -195,7 +212,11 @@ binary(struct ql_call *call)
     if (operation == FROM_PARAMETER &&
         !ql_choice(call, "operation", -1, OPERATION_COUNT, &operation))
         return false;
-    return combine(call, functions[operation]) && ql_unite_entries(call);
+    if (!combine(call, functions[operation]))
+        return false;
+    if (gives_truth[operation])
+        encode_truths(call, ql_output(call, 0));
+    return ql_unite_entries(call);
 }
 
 static bool
@@ -211,14 +232,15 @@ select_elements(struct ql_call *call)
     const struct ql_view *if_true = ql_input(call, 1);
     const struct ql_view *if_false = ql_input(call, 2);
     const struct ql_view *y = ql_output(call, 0);
+    double falsehood = ql_truth_value(call, condition, false);
     struct ql_walk walk = ql_walk_over(y);
 
     if (!ql_walk_broadcast(call, &walk, 0, condition) ||
         !ql_walk_broadcast(call, &walk, 1, if_true) || !ql_walk_broadcast(call, &walk, 2, if_false))
         return false;
     for (size_t i = 0; i < y->count; i++, ql_walk_step(&walk)) {
-        y->values[i] = condition->values[walk.at[0]] != 0 ? if_true->values[walk.at[1]]
-                                                          : if_false->values[walk.at[2]];
+        y->values[i] = condition->values[walk.at[0]] != falsehood ? if_true->values[walk.at[1]]
+                                                                  : if_false->values[walk.at[2]];
     }
     return true;
 }

@@ -15,6 +15,21 @@ identity(struct ql_call *call)
     return true;
 }
 
+/* Overflow is unspecified. It saturates, but a negative integer wraps into UINT_32, as on HTP. */
+static bool
+cast(struct ql_call *call)
+{
+    const struct ql_view *y = ql_output(call, 0);
+    bool wraps = ql_datatypes[ql_input(call, 0)->tensor->datatype].family == QL_FAMILY_INTEGER &&
+                 y->tensor->datatype == QL_UINT_32;
+
+    if (!identity(call))
+        return false;
+    for (size_t i = 0; wraps && i < y->count; i++)
+        y->values[i] += y->values[i] < 0 ? 0x1p32 : 0;
+    return true;
+}
+
 static bool
 shape(struct ql_call *call)
 {
@@ -43,7 +58,7 @@ constant_of_shape(struct ql_call *call)
 }
 
 const struct ql_kernel ql_identity_kernels[] = {
-    {"Cast", identity, .inputs = 1, .lazy_inputs = 1, .ignores_encodings = true},
+    {"Cast", cast, .inputs = 1, .lazy_inputs = 1, .ignores_encodings = true},
     {"ConstantOfShape", constant_of_shape, .inputs = 1},
     {"Convert", identity, .inputs = 1, .lazy_inputs = 1},
     {"Dequantize", identity, .inputs = 1, .lazy_inputs = 1, .keeps_fp32 = true},

@@ -2,6 +2,7 @@
 
 #include "exec/kernels/families.h"
 #include "exec/kernels/options.h"
+#include "exec/kernels/truth.h"
 #include "exec/shape.h"
 
 /* QNN's numbers for ElementWiseUnary. */
@@ -89,6 +90,11 @@ unary(struct ql_call *call)
         return false;
     for (size_t i = 0; i < y->count; i++)
         y->values[i] = functions[operation](x->values[i]);
+
+    /* Unlike the binary ops, Not leaves false at real zero. */
+    double truth = ql_truth_value(call, y, true);
+    for (size_t i = 0; operation == NOT && i < y->count; i++)
+        y->values[i] *= truth;
     return true;
 }
 
