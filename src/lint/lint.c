@@ -1,5 +1,6 @@
 #include "lint/lint.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "model/error.h"
@@ -12,6 +13,7 @@ struct linter {
     struct ql_result *result;
     uint32_t node_index;
     size_t next_flaw;
+    bool *clean; /* per node: the engine saw it, and had nothing to say */
     struct ql_needs needs;
     bool out_of_memory;
 };
@@ -51,8 +53,12 @@ judge_op(struct linter *l, const struct ql_op *op)
     if (l->custom && strcmp(op->package, QL_BUILTIN_PACKAGE) != 0 &&
         l->custom->judge(l->custom->context, op, l->target, &sink))
         return;
+    if (l->clean[l->survey->twins[l->node_index]])
+        return;
 
+    size_t earlier_findings = l->result->finding_count;
     struct ql_needs needs = ql_check_op(op, l->target, &sink).needs;
+    l->clean[l->node_index] = l->result->finding_count == earlier_findings;
     l->needs.fp16 |= needs.fp16;
     if (needs.arch > l->needs.arch)
         l->needs.arch = needs.arch;
@@ -98,11 +104,13 @@ ql_lint(const struct ql_graph *graph, const struct ql_survey *survey,
     struct linter l = {
         .graph = graph, .survey = survey, .target = target, .custom = custom, .result = result};
 
-    l.out_of_memory = !ql_result_start(result, graph->file, target, &survey->outline);
+    l.clean = calloc(graph->node_count + 1, sizeof *l.clean);
+    l.out_of_memory = !ql_result_start(result, graph->file, target, &survey->outline) || !l.clean;
     for (; l.node_index < graph->node_count && !l.out_of_memory; l.node_index++) {
         if (collect_flaws(&l))
             judge_op(&l, &graph->nodes[l.node_index].op);
     }
+    free(l.clean);
     l.node_index = QL_NO_NODE;
     collect_flaws(&l);
     note_sdk(&l);

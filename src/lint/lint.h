@@ -13,6 +13,7 @@
 struct ql_survey {
     struct ql_arena arena;
     struct ql_outline outline;
+    const uint32_t *twins; /* per node: see twins.h */
     size_t flaw_count;
     const struct ql_flaw {
         uint32_t node_index; /* rising; QL_NO_NODE comes last */

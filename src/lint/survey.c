@@ -4,6 +4,7 @@
 #include "lint/lint.h"
 #include "lint/macs.h"
 #include "lint/outline.h"
+#include "lint/twins.h"
 #include "model/error.h"
 #include "model/list.h"
 
@@ -94,16 +95,15 @@ outline_node(struct surveyor *s, uint32_t index)
 {
     const struct ql_op *op = &s->graph->nodes[index].op;
     struct ql_outline_node *node = &s->survey->outline.nodes[index];
+    const struct ql_outline_node *twin = &s->survey->outline.nodes[s->survey->twins[index]];
     uint32_t *producers = ql_arena_alloc(&s->survey->arena, op->input_count, sizeof *producers);
 
     s->out_of_memory |= !producers;
-    *node = (struct ql_outline_node){
-        .name = keep(s, op->name),
-        .op = keep(s, op->type),
-        .shapes = keep(s, describe_shapes(op, &(struct ql_text){0})),
-        .macs = ql_op_macs(op),
-        .producers = producers,
-    };
+    node->name = keep(s, op->name);
+    node->op = twin != node ? twin->op : keep(s, op->type);
+    node->shapes = twin != node ? twin->shapes : keep(s, describe_shapes(op, &(struct ql_text){0}));
+    node->macs = twin != node ? twin->macs : ql_op_macs(op);
+    node->producers = producers;
     for (uint32_t i = 0; producers && i < op->input_count; i++) {
         uint32_t producer = producer_of(s, op->inputs[i]);
 
@@ -220,6 +220,8 @@ run_survey(struct surveyor *s)
 {
     struct ql_survey *survey = s->survey;
 
+    if (!(survey->twins = ql_find_twins(s->graph, &survey->arena)))
+        return false;
     count_writers(s);
     for (uint32_t node = 0; node < s->graph->node_count; node++)
         outline_node(s, node);

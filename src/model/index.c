@@ -68,6 +68,18 @@ ql_index_add(struct ql_index *index, const char *chars, size_t length, uint32_t 
     return true;
 }
 
+bool
+ql_index_find(const struct ql_index *index, const char *chars, size_t length, uint32_t *number)
+{
+    if (!index->count)
+        return false;
+
+    const struct ql_index_slot *slot =
+        slot_for(index, &(struct ql_index_slot){chars, length, hash_of(chars, length), 0});
+    *number = slot->number;
+    return slot->chars != NULL;
+}
+
 void
 ql_index_free(struct ql_index *index)
 {

@@ -17,6 +17,9 @@ struct ql_index {
  * False when out of memory.
  */
 bool ql_index_add(struct ql_index *index, const char *chars, size_t length, uint32_t *number);
+/* False when the string has no number yet. */
+bool ql_index_find(const struct ql_index *index, const char *chars, size_t length,
+                   uint32_t *number);
 void ql_index_free(struct ql_index *index);
 
 #endif

@@ -145,11 +145,10 @@ ql_read_data(struct ql_reader *r, struct ql_tensor *tensor)
     store(r, start, &census, tensor);
 }
 
-/* The first array at each depth sets that dimension, and the first value sets the rank. */
 struct shape {
     uint32_t dims[QL_MAX_RANK];
-    uint32_t rank;
-    uint32_t measured; /* a bit for each dimension */
+    uint32_t rank;     /* set by the first value or empty array; 0 until then */
+    uint32_t measured; /* a bit for each dimension that an array has set */
 };
 
 static void
@@ -157,24 +156,24 @@ measure(struct ql_cursor *c, uint32_t depth, struct shape *shape)
 {
     bool is_array = ql_cursor_peek(c) == QL_JSON_ARRAY;
     const char *at = c->position.at;
-    bool even = !shape->measured || is_array == (depth < shape->rank);
     uint32_t count = 0;
+    bool even = true;
 
-    if (is_array && depth == QL_MAX_RANK) {
+    if (!is_array) {
+        ql_cursor_number(c, "each value");
+    } else if (depth == QL_MAX_RANK) {
         ql_cursor_fail(c, at, QNNLINT_ERROR_LIMIT, "the rank is past the limit of %d", QL_MAX_RANK);
-    } else if (is_array) {
-        if (!shape->measured)
-            shape->rank = depth + 1;
+        return;
+    } else {
         for (ql_cursor_open_array(c, "a parameter"); ql_cursor_element(c); count++)
             measure(c, depth + 1, shape);
-        even &= !(shape->measured & 1U << depth) || shape->dims[depth] == count;
+        even = !(shape->measured & 1U << depth) || shape->dims[depth] == count;
         shape->dims[depth] = count;
         shape->measured |= 1U << depth;
-    } else {
-        even &= depth == shape->rank;
-        ql_cursor_number(c, "each value");
     }
-    if (!even)
+    if (!shape->rank)
+        shape->rank = depth + is_array;
+    if (!even || is_array != (depth < shape->rank))
         ql_cursor_fail(c, at, QNNLINT_ERROR_INPUT, "the rows of an array differ in shape");
 }
 

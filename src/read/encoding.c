@@ -162,11 +162,13 @@ ql_read_encoding(struct ql_reader *r, struct ql_tensor *tensor)
         PER_TENSOR,
         BW_PER_TENSOR,
         PER_AXIS,
-        BW_PER_AXIS
+        BW_PER_AXIS,
+        STRAY_SCALE
     };
     static const struct ql_span fields[] = {
         QL_SPAN("definition"),      QL_SPAN("encoding"),          QL_SPAN("scale_offset"),
         QL_SPAN("bw_scale_offset"), QL_SPAN("axis_scale_offset"), QL_SPAN("bw_axis_scale_offset"),
+        QL_SPAN("scale"),
     };
     struct ql_cursor *c = &r->cursor;
     struct ql_encoding encoding = {0};
@@ -174,7 +176,6 @@ ql_read_encoding(struct ql_reader *r, struct ql_tensor *tensor)
     struct numbers per_axis = {0};
     uint32_t definition = DEFINED;
     uint32_t seen = 0;
-    const char *at = c->position.at;
 
     ql_cursor_open_object(c, "quant_params");
     for (int field; (field = ql_cursor_field(c, fields, QL_COUNT(fields), &seen)) >= 0;) {
@@ -184,10 +185,12 @@ ql_read_encoding(struct ql_reader *r, struct ql_tensor *tensor)
             encoding.kind = read_kind(r);
         else if (field == PER_TENSOR || field == BW_PER_TENSOR)
             read_scale_offset(r, &per_tensor);
-        else
+        else if (field == PER_AXIS || field == BW_PER_AXIS)
             read_axis_scale_offset(r, &per_axis, &encoding);
+        else
+            ql_cursor_fail(c, c->key.at, QNNLINT_ERROR_INPUT,
+                           "the scale and offset belong in \"scale_offset\"");
     }
-    ql_read_require(r, at, fields, seen ? 0 : 1U << PER_TENSOR, seen);
     if (!(seen & 1U << KIND))
         encoding.kind = implied_kind(&per_tensor, &per_axis, ql_datatypes[tensor->datatype].bits);
 

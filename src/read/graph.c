@@ -175,6 +175,21 @@ link_operands(struct document *d)
     free(numbers);
 }
 
+/* HTP's dump may fail as a graph before it says what it is. */
+static bool
+is_htp_graph(const struct ql_cursor *failed)
+{
+    struct ql_cursor c =
+        ql_cursor_start(failed->file, failed->start, (size_t)(failed->end - failed->start), NULL);
+    struct ql_span key;
+    bool found = false;
+
+    for (ql_cursor_open_object(&c, ""); !found && ql_cursor_member(&c, &key);)
+        found = ql_lookalike_by_member(&c, key) == ql_lookalike_htp_graph;
+    ql_arena_free(&c.decoded);
+    return found;
+}
+
 static bool
 read_document(struct document *d, const char *name, struct qnnlint_error *error)
 {
@@ -182,8 +197,8 @@ read_document(struct document *d, const char *name, struct qnnlint_error *error)
 
     read_envelope(d);
     ql_index_free(&d->node_names);
-    if (d->lookalike == ql_lookalike_htp_graph)
-        return ql_fail_not_graph(name, d->lookalike, error);
+    if (d->lookalike == ql_lookalike_htp_graph || (r->cursor.failed && is_htp_graph(&r->cursor)))
+        return ql_fail_not_graph(name, ql_lookalike_htp_graph, error);
     if (r->has_onnx_nodes)
         return ql_fail_not_graph(name, ql_lookalike_onnx_dump, error);
     if (r->cursor.failed)

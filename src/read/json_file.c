@@ -16,12 +16,9 @@ enum {
 static bool
 fail_io(const char *name, struct qnnlint_error *error)
 {
-    char reason[128];
-
     if (errno == ENOMEM)
         return ql_fail_memory(error);
-    return ql_fail(error, QNNLINT_ERROR_IO, "cannot read %s: %s", name,
-                   strerror_r(errno, reason, sizeof reason));
+    return ql_fail(error, QNNLINT_ERROR_IO, "cannot read %s: %m", name);
 }
 
 bool

@@ -6,6 +6,10 @@
 #include "model/text.h"
 #include "read/json_file.h"
 
+enum {
+    HEAD_BYTES = 512
+};
+
 /* Each description ends a sentence that starts "this is", and goes on to the way out. */
 #define CONVERT "Pass the <model>_net.json that qnn-onnx-converter writes, or the ONNX model"
 #define BESIDE "Pass the <model>_net.json that the converter wrote beside it"
@@ -60,8 +64,6 @@ by_signature(const char *bytes, size_t size)
          "a LiteRT model, not a QNN graph. Compile it with --qualcomm_ir_json_dir, and pass the "
          "JSON file written there"},
         {4, QL_SPAN("ORTM"), "a model in ONNX Runtime's own format, not a QNN graph. " DUMP},
-        {0, QL_SPAN("<!DOCTYPE"), "a web page, not a graph. Download the raw file instead"},
-        {0, QL_SPAN("<!doctype"), "a web page, not a graph. Download the raw file instead"},
     };
 
     for (size_t i = 0; i < QL_COUNT(signatures); i++) {
@@ -117,48 +119,57 @@ starts_like_onnx(const unsigned char *bytes, size_t size)
 static bool
 contains(const char *bytes, size_t size, const char *text)
 {
-    return memmem(bytes, size < 512 ? size : 512, text, strlen(text)) != NULL;
+    return memmem(bytes, size, text, strlen(text)) != NULL;
 }
 
 static const char *
-by_first_bytes(const char *bytes, size_t size)
+by_first_bytes(const char *bytes, size_t size, char first)
 {
     if (size >= 4 && memcmp(bytes, "PK\3\4", 4) == 0)
         return "a zip archive, such as a DLC, not a JSON graph. Write a DLC's graph out with "
                "qairt-dlc-to-json, or pass the ONNX model";
-    if (bytes[0] == '/' &&
-        (contains(bytes, size, "COPYRIGHT HEADER") || contains(bytes, size, "Command Line used")))
-        return model_source;
-    if (memchr(bytes, '\0', size < 512 ? size : 512))
+    if (memchr(bytes, '\0', size))
         return "a binary file, not a JSON graph. " CONVERT;
-    return NULL;
+    if (first == '/' && contains(bytes, size, "COPYRIGHT HEADER"))
+        return model_source;
+    if (first == '<')
+        return "a web page, not a graph. Download the raw file instead";
+    return first == '[' ? "a list, where a graph is a JSON object. " CONVERT : NULL;
+}
+
+/* The first character that is not white space or part of a byte-order mark; NUL if none. */
+static char
+first_character(const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (!bytes[i] || !strchr(" \t\r\n\xEF\xBB\xBF", bytes[i]))
+            return bytes[i];
+    }
+    return '\0';
 }
 
 bool
 ql_screen_content(const char *name, const char *bytes, size_t size, struct qnnlint_error *error)
 {
-    const char *lookalike = by_signature(bytes, size);
-    size_t first = 0;
+    if (!size)
+        return ql_fail_not_graph(name, "an empty file, not a graph. " CONVERT, error);
+    if (size > HEAD_BYTES)
+        size = HEAD_BYTES;
 
-    if (lookalike)
-        return ql_fail_not_graph(name, lookalike, error);
+    char first = first_character(bytes, size);
+    if (first == '{' && !memchr(bytes, '\0', size))
+        return true;
     if (starts_like_onnx((const unsigned char *)bytes, size))
         return ql_fail(error, QNNLINT_ERROR_ONNX,
                        "%s: this is an ONNX model, which only the qnnlint command can check", name);
-    if (!ql_text_start(name, &bytes, &size, error))
-        return false;
-    if (!size)
-        return ql_fail_not_graph(name, "an empty file, not a graph. " CONVERT, error);
-    while (first < size && bytes[first] && strchr(" \t\r\n", bytes[first]))
-        first++;
-    if (first == size || (bytes[first] == '{' && !memchr(bytes, '\0', size < 8 ? size : 8)))
-        return true;
-    if (bytes[first] == '[')
-        return ql_fail_not_graph(name, "a list, where a graph is a JSON object. " CONVERT, error);
 
-    lookalike = by_extension(name);
+    const char *lookalike = by_signature(bytes, size);
     if (!lookalike)
-        lookalike = by_first_bytes(bytes, size);
+        lookalike = by_extension(name);
+    if (!lookalike && !ql_text_start(name, &bytes, &size, error))
+        return false;
+    if (!lookalike)
+        lookalike = by_first_bytes(bytes, size, first);
     return !lookalike || ql_fail_not_graph(name, lookalike, error);
 }
 

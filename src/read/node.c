@@ -78,7 +78,8 @@ read_operands(struct ql_reader *r, const char *what)
     for (; ql_cursor_element(c) && has_room(c, count, QL_MAX_OPERANDS, "operands"); count++) {
         struct ql_span name = ql_cursor_string(c, "the name of a tensor");
 
-        ql_cursor_allocated(c, ql_list_add(&r->operands, &name, sizeof name));
+        if (ql_read_name_fits(r, name))
+            ql_cursor_allocated(c, ql_list_add(&r->operands, &name, sizeof name));
     }
     return count;
 }

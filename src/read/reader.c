@@ -11,14 +11,20 @@ ql_read_alloc(struct ql_reader *r, size_t count, size_t size)
     return ql_cursor_allocated(&r->cursor, ql_arena_alloc(r->arena, count, size));
 }
 
-const char *
-ql_read_keep(struct ql_reader *r, struct ql_span name)
+bool
+ql_read_name_fits(struct ql_reader *r, struct ql_span name)
 {
     if (name.length > QL_MAX_NAME_BYTES)
         ql_cursor_fail(&r->cursor, r->cursor.key.at, QNNLINT_ERROR_LIMIT,
                        "a name is past the limit of %d bytes", QL_MAX_NAME_BYTES);
+    return !r->cursor.failed;
+}
 
-    char *copy = r->cursor.failed ? NULL : ql_read_alloc(r, name.length + 1, 1);
+const char *
+ql_read_keep(struct ql_reader *r, struct ql_span name)
+{
+    char *copy = ql_read_name_fits(r, name) ? ql_read_alloc(r, name.length + 1, 1) : NULL;
+
     return copy ? memcpy(copy, name.chars, name.length) : "";
 }
 

@@ -13,6 +13,7 @@ struct ql_reader {
     bool has_onnx_nodes;
 };
 
+bool ql_read_name_fits(struct ql_reader *r, struct ql_span name);
 /* A copy in the graph. "" after a failure. */
 const char *ql_read_keep(struct ql_reader *r, struct ql_span name);
 void *ql_read_alloc(struct ql_reader *r, size_t count, size_t size);

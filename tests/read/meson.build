@@ -1,0 +1,5 @@
+check_programs += {
+  'read-dialects': [files('test_dialects.c'), graph_text_dep],
+  'read-input': [files('test_input.c'), [graph_text_dep, allocation_dep]],
+}
+pytest_folders += 'read'

@@ -10,3 +10,10 @@ op_text_lib = static_library('op-text', files('op_text.c', 'provokes.c'),
                              include_directories: test_includes,
                              dependencies: [check, rules_dep])
 op_text_dep = declare_dependency(link_with: op_text_lib, dependencies: rules_dep)
+
+graph_text_dep = declare_dependency(sources: files('graph_text.c'), dependencies: read_dep)
+
+allocation_dep = declare_dependency(
+  sources: files('allocation.c'), dependencies: jansson,
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,' +
+             '--wrap=strdup,--wrap=free')

@@ -1,0 +1,167 @@
+/*
+ * Compares whole structs, with what they point to in place of their pointers. So a member that is
+ * added to one later can part twins, but never join nodes that differ.
+ */
+#include "lint/twins.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/index.h"
+
+/* Numbers the distinct keys. Each is built up in `key`, and kept only if it is new. */
+struct sorter {
+    struct ql_index index;
+    struct ql_arena kept;
+    char *key;
+    size_t length;
+    size_t capacity;
+    bool out_of_memory;
+};
+
+static void
+add(struct sorter *s, const void *bytes, size_t size)
+{
+    if (size > s->capacity - s->length) {
+        size_t capacity = 2 * (s->length + size);
+        char *key = size < SIZE_MAX / 4 ? realloc(s->key, capacity) : NULL;
+
+        if (!key) {
+            s->out_of_memory = true;
+            return;
+        }
+        s->key = key;
+        s->capacity = capacity;
+    }
+    if (size)
+        memcpy(s->key + s->length, bytes, size);
+    s->length += size;
+}
+
+static void
+add_flag(struct sorter *s, bool flag)
+{
+    add(s, &flag, sizeof flag);
+}
+
+static void
+add_string(struct sorter *s, const char *string)
+{
+    add_flag(s, string);
+    add(s, string, string ? strlen(string) + 1 : 0);
+}
+
+/* Gives the number of the key built so far, and starts another. */
+static uint32_t
+finish_key(struct sorter *s)
+{
+    uint32_t number = 0;
+
+    if (!s->out_of_memory && !ql_index_find(&s->index, s->key, s->length, &number)) {
+        const char *copy = ql_arena_copy(&s->kept, s->key, s->length, 1);
+
+        s->out_of_memory = !copy || !ql_index_add(&s->index, copy, s->length, &number);
+    }
+    s->length = 0;
+    return number;
+}
+
+static uint32_t
+number_tensor(struct sorter *s, const struct ql_tensor *tensor)
+{
+    const struct ql_encoding *encoding = &tensor->encoding;
+    struct ql_tensor plain;
+
+    memcpy(&plain, tensor, sizeof plain);
+    plain.name = NULL;
+    plain.dims = NULL;
+    plain.data = NULL;
+    plain.encoding.scales = NULL;
+    plain.encoding.offsets = NULL;
+    add(s, &plain, sizeof plain);
+    add(s, tensor->dims, tensor->rank * sizeof *tensor->dims);
+    for (uint32_t i = 0; i < ql_encoding_channels(encoding); i++) {
+        add(s, &(float){ql_encoding_scale(encoding, i)}, sizeof(float));
+        add(s, &(int32_t){ql_encoding_offset(encoding, i)}, sizeof(int32_t));
+    }
+    add_flag(s, tensor->data);
+    add(s, tensor->data, tensor->data ? ql_tensor_bytes(tensor) : 0);
+    return finish_key(s);
+}
+
+struct finder {
+    const struct ql_graph *graph;
+    struct sorter tensors;
+    struct sorter ops;
+    uint32_t *tensor_numbers;
+};
+
+static void
+add_param(struct finder *f, const struct ql_param *param)
+{
+    struct ql_param plain;
+
+    memcpy(&plain, param, sizeof plain);
+    plain.name = plain.string = NULL;
+    plain.tensor = NULL;
+    add(&f->ops, &plain, sizeof plain);
+    add_string(&f->ops, param->name);
+    add_string(&f->ops, param->string);
+    add(&f->ops, &(uint32_t){param->tensor ? number_tensor(&f->tensors, param->tensor) + 1 : 0},
+        sizeof(uint32_t));
+}
+
+static void
+add_operands(struct finder *f, const struct ql_tensor *const *operands, uint32_t count)
+{
+    add(&f->ops, &count, sizeof count);
+    for (uint32_t i = 0; i < count; i++)
+        add(&f->ops, &f->tensor_numbers[operands[i] - f->graph->tensors], sizeof(uint32_t));
+}
+
+static uint32_t
+number_op(struct finder *f, const struct ql_op *op)
+{
+    add_string(&f->ops, op->package);
+    add_string(&f->ops, op->type);
+    add_operands(f, op->inputs, op->input_count);
+    add_operands(f, op->outputs, op->output_count);
+    for (uint32_t i = 0; i < op->param_count; i++)
+        add_param(f, &op->params[i]);
+    return finish_key(&f->ops);
+}
+
+/* Returns whether it had enough memory. */
+static bool
+finish_sorter(struct sorter *s)
+{
+    ql_index_free(&s->index);
+    ql_arena_free(&s->kept);
+    free(s->key);
+    return !s->out_of_memory;
+}
+
+const uint32_t *
+ql_find_twins(const struct ql_graph *graph, struct ql_arena *arena)
+{
+    struct finder f = {.graph = graph};
+    uint32_t *twins = ql_arena_alloc(arena, graph->node_count, sizeof *twins);
+    uint32_t *firsts = ql_arena_alloc(&f.ops.kept, graph->node_count, sizeof *firsts);
+
+    f.tensor_numbers = ql_arena_alloc(&f.ops.kept, graph->tensor_count, sizeof *f.tensor_numbers);
+
+    bool ok = twins && firsts && f.tensor_numbers;
+    for (size_t i = 0; ok && i < graph->tensor_count; i++)
+        f.tensor_numbers[i] = number_tensor(&f.tensors, &graph->tensors[i]);
+    for (uint32_t node = 0; ok && node < graph->node_count; node++) {
+        size_t known = f.ops.index.count;
+        uint32_t number = number_op(&f, &graph->nodes[node].op);
+
+        if (number == known)
+            firsts[number] = node;
+        twins[node] = firsts[number];
+    }
+    ok &= finish_sorter(&f.tensors);
+    ok &= finish_sorter(&f.ops);
+    return ok ? twins : NULL;
+}
