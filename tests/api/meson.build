@@ -1,3 +1,4 @@
 check_programs += {'graph-api': [files('test_graph_api.c'), [api_dep, threads]]}
 check_programs += {'op-api': [files('test_op_api.c'), [api_dep]]}
+check_programs += {'api-memory': [files('test_api_memory.c'), [api_dep, allocation_dep]]}
 pytest_folders += 'api'
