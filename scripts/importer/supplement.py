@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 import re
-from fractions import Fraction
 from pathlib import Path
 
 from .facts import Facts, Limit, datatype_set, operand_name
@@ -14,6 +13,7 @@ from .vocabulary import Vocabulary
 
 QUANTIZATION_TITLE = "Quantization Parameters Config:"
 PER_TENSOR = ("SCALE_OFFSET", "BW_SCALE_OFFSET")
+PER_AXIS = ("AXIS_SCALE_OFFSET", "BW_AXIS_SCALE_OFFSET")
 
 
 def items(markup: str) -> list[str]:
@@ -47,15 +47,19 @@ def quantization_entries(markup: str) -> dict[tuple[tuple[str, str], ...], list[
     return merged
 
 
-def quantization_requirement(key: str, value: str) -> tuple[str, str]:
+def field_limits(operand: str, key: str, value: str, when: str) -> list[Limit]:
+    """The validator compares offsets but not scales, so a rule on a scale is not enforced."""
     if (key, value) == ("Symmetry", "Symmetric"):
-        return "symmetric", "yes"
+        return [Limit(operand, "symmetric", "yes", when)]
     if (key, value) == ("Math Invariant", "True"):
-        return "encoding-as", "in[0]"
+        return [
+            Limit(operand, "offset-as", "in[0]", when),
+            Limit(operand, "scale-as", "in[0]", when, "no"),
+        ]
     if key in ("Axis", "Offset") and re.fullmatch(r"-?\d+", value):
-        return key.lower(), value
+        return [Limit(operand, key.lower(), value, when)]
     if key == "Scale" and re.fullmatch(r"1/[1-9]\d*\.0", value):
-        return "scale", str(Fraction(value.removesuffix(".0")))
+        return [Limit(operand, "scale", value.removesuffix(".0"), when, "no")]
     raise NotUnderstood(f"not a quantization field: {key}: {value}")
 
 
@@ -67,8 +71,11 @@ def quantization_limits(operand: str, markup: str) -> list[Limit]:
         if per_axis := [encoding for encoding in encodings if encoding not in PER_TENSOR]:
             allowed = "|".join([*PER_TENSOR, *per_axis])
             limits.append(Limit(operand, "encoding", allowed, typed, "no"))
-        when = f"{typed}; {operand}.encoding={'|'.join(encodings)}"
-        limits += [Limit(operand, *quantization_requirement(*pair), when) for pair in rest.items()]
+        # An entry for every kind of scale and offset needs no condition on the kind.
+        every_kind = set(encodings) == {*PER_TENSOR, *PER_AXIS}
+        when = typed if every_kind else f"{typed}; {operand}.encoding={'|'.join(encodings)}"
+        for key, value in rest.items():
+            limits += field_limits(operand, key, value, when)
     return limits
 
 

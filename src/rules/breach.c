@@ -10,6 +10,8 @@ describe_numbers(const struct ql_tensor *tensor, struct ql_text *text)
 {
     const struct ql_encoding *encoding = &tensor->encoding;
 
+    if (encoding->kind == QL_ENCODING_NONE)
+        return "no encoding";
     if (ql_encoding_is_per_axis(encoding))
         return ql_text_add(text, "%u scales and offsets", encoding->channels);
     return ql_text_add(text, "scale %.8g, offset %d", encoding->scale, encoding->offset);
@@ -72,7 +74,8 @@ describe_tensor(const struct ql_predicate *requirement, const struct ql_tensor *
         return describe_dynamic_dims(tensor, text);
     case QL_PROPERTY_ENCODING:
         return ql_encoding_kind_name(tensor->encoding.kind);
-    case QL_PROPERTY_ENCODING_AS:
+    case QL_PROPERTY_SCALE_AS:
+    case QL_PROPERTY_OFFSET_AS:
         return describe_numbers(tensor, text);
     case QL_PROPERTY_SYMMETRIC:
         return ql_text_add(text, "offset %d", first_asymmetric_offset(tensor));
@@ -108,7 +111,7 @@ describe_actual(const struct ql_checker *c, const struct ql_breach *breach, stru
     if (requirement->property == QL_PROPERTY_ARCH)
         return ql_text_add(text, "v%g", measured);
     if (requirement->property == QL_PROPERTY_FP16)
-        return "no FP16";
+        return "a chip with none";
     if (breach->subject.kind != QL_SUBJECT_PARAM)
         return describe_tensor(requirement, ql_subject_tensor(c, breach->subject), measured, text);
     if (requirement->property == QL_PROPERTY_DATATYPE ||
@@ -125,7 +128,8 @@ describe_expected(const struct ql_checker *c, const struct ql_breach *breach, st
 
     if (requirement->property == QL_PROPERTY_SYMMETRIC)
         return ql_text_add(text, "offset %d", ql_symmetric_offset(tensor));
-    if (requirement->property == QL_PROPERTY_ENCODING_AS)
+    if (requirement->property == QL_PROPERTY_SCALE_AS ||
+        requirement->property == QL_PROPERTY_OFFSET_AS)
         return describe_numbers(ql_op_input(c->op, requirement->argument), text);
     if (requirement->property == QL_PROPERTY_AXIS && requirement->low < 0)
         return ql_text_add(text, "axis %g", requirement->low + tensor->rank);
@@ -222,7 +226,9 @@ ql_report_breach(struct ql_checker *c, const struct ql_breach *breach)
         if (!c->target->names_chip)
             return;
     }
-    if (c->trial && fault.severity == QNNLINT_SEVERITY_ERROR)
+    /* A fix also sets the scales that the backend needs but does not check. */
+    if (c->trial && (fault.severity == QNNLINT_SEVERITY_ERROR ||
+                     fault.rule == QL_RULE_SAME_ENCODING || fault.rule == QL_RULE_FIXED_ENCODING))
         ql_trial_repair(c->trial, requirement, breach->subject);
     if (ql_checker_count(c, fault.rule, fault.severity))
         send_fault(c, breach, fault);

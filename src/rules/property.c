@@ -82,19 +82,23 @@ is_symmetric(const struct ql_tensor *tensor)
 }
 
 static bool
-measure_encoding_likeness(const struct ql_tensor *tensor, const struct ql_tensor *model,
-                          double *value)
+measure_encoding_likeness(enum ql_property property, const struct ql_tensor *tensor,
+                          const struct ql_tensor *model, double *value)
 {
     const struct ql_encoding *a = &tensor->encoding, *b = &model->encoding;
     uint32_t channels = ql_encoding_channels(a);
 
-    if (!ql_datatype_is_quantized(model->datatype) || !ql_encoding_channels(b))
+    if (!ql_datatype_is_quantized(model->datatype) || b->values_lost)
         return false;
+    /* The backend reads a missing encoding as zeros. */
+    if (b->kind == QL_ENCODING_NONE && property == QL_PROPERTY_OFFSET_AS)
+        return is(value, ql_encoding_offset(a, 0) == 0);
     if (channels != ql_encoding_channels(b))
-        return is(value, false);
+        return false;
     for (uint32_t i = 0; i < channels; i++) {
-        if (!scales_agree(ql_encoding_scale(a, i), ql_encoding_scale(b, i)) ||
-            ql_encoding_offset(a, i) != ql_encoding_offset(b, i))
+        if (property == QL_PROPERTY_SCALE_AS
+                ? !scales_agree(ql_encoding_scale(a, i), ql_encoding_scale(b, i))
+                : ql_encoding_offset(a, i) != ql_encoding_offset(b, i))
             return is(value, false);
     }
     return is(value, true);
@@ -128,7 +132,8 @@ measure_encoding(const struct ql_checker *c, const struct ql_predicate *predicat
     case QL_PROPERTY_GENERATED:
         return is(value, encoding->backend_chooses);
     case QL_PROPERTY_ENCODING:
-        return !encoding->backend_chooses && is(value, encoding->kind);
+        return !encoding->backend_chooses && !(encoding->values_lost && !encoding->kind) &&
+               is(value, encoding->kind);
     case QL_PROPERTY_SIGNED:
         return is(value, ql_datatypes[tensor->datatype].is_signed);
     case QL_PROPERTY_BITWIDTH:
@@ -139,8 +144,10 @@ measure_encoding(const struct ql_checker *c, const struct ql_predicate *predicat
         /* A table counts from the end when it gives a negative axis. */
         return has_numbers && ql_encoding_is_per_axis(encoding) &&
                is(value, (double)encoding->axis - (predicate->low < 0 ? tensor->rank : 0));
-    case QL_PROPERTY_ENCODING_AS:
-        return has_numbers && model && measure_encoding_likeness(tensor, model, value);
+    case QL_PROPERTY_SCALE_AS:
+    case QL_PROPERTY_OFFSET_AS:
+        return has_numbers && model &&
+               measure_encoding_likeness(predicate->property, tensor, model, value);
     default:
         return has_numbers && measure_channels(predicate, encoding, value);
     }

@@ -227,8 +227,9 @@ repair_encoding(struct ql_trial_tensor *copy, const struct ql_predicate *require
     case QL_PROPERTY_SCALE:
         set_scale(copy, requirement->low);
         return true;
-    case QL_PROPERTY_ENCODING_AS:
-        if (ql_encoding_is_per_axis(&model->encoding))
+    case QL_PROPERTY_SCALE_AS:
+    case QL_PROPERTY_OFFSET_AS:
+        if (ql_encoding_is_per_axis(&model->encoding) || !ql_encoding_channels(&model->encoding))
             return false;
         set_scale(copy, model->encoding.scale);
         set_offset(copy, model->encoding.offset);

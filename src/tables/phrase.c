@@ -30,7 +30,8 @@ static const struct wording {
     [QL_PROPERTY_UPDATEABLE] = {QL_RULE_UPDATEABLE_TENSOR, BE, "updateable", NULL},
     [QL_PROPERTY_DYNAMIC] = {QL_RULE_DYNAMIC_SHAPE, BE, "dynamic only in ", ""},
     [QL_PROPERTY_ENCODING] = {QL_RULE_ENCODING, HAVE, "encoding ", ""},
-    [QL_PROPERTY_ENCODING_AS] = {QL_RULE_SAME_ENCODING, HAVE, "the scale and offset of ", ""},
+    [QL_PROPERTY_SCALE_AS] = {QL_RULE_SAME_ENCODING, HAVE, "the scale of ", ""},
+    [QL_PROPERTY_OFFSET_AS] = {QL_RULE_SAME_ENCODING, HAVE, "the offset of ", ""},
     [QL_PROPERTY_GENERATED] = {QL_RULE_GENERATED_ENCODING, HAVE, "an IMPL_GENERATED encoding",
                                NULL},
     [QL_PROPERTY_SIGNED] = {QL_RULE_WEIGHT_SIGN, BE, "signed", NULL},
@@ -118,16 +119,20 @@ add_subject(const struct ql_opdef *op, const struct ql_predicate *predicate, con
         ql_text_add(text, " from %u on", subject.index);
 }
 
+static bool
+same_subject(const struct ql_predicate *a, const struct ql_predicate *b)
+{
+    return a->subject.kind == b->subject.kind && a->subject.index == b->subject.index &&
+           a->position == b->position;
+}
+
 static void
 add_condition(const struct ql_opdef *op, const struct ql_predicate *condition,
               const struct ql_predicate *requirement, struct ql_text *text)
 {
     static const char *const verbs[2][2] = {{"is", "is not"}, {"has", "does not have"}};
-    bool same_subject = condition->subject.kind == requirement->subject.kind &&
-                        condition->subject.index == requirement->subject.index &&
-                        condition->position == requirement->position;
 
-    if (same_subject)
+    if (same_subject(condition, requirement))
         ql_text_add(text, "it");
     else
         add_subject(op, condition, "an", text);
@@ -142,14 +147,22 @@ ql_constraint_describe(const struct ql_opdef *op, const struct ql_constraint *co
     const struct ql_predicate *requirement = &constraint->requirement;
     const char *mood = constraint->severity == QNNLINT_SEVERITY_ERROR ? "must" : "should";
 
-    add_subject(op, requirement, "every", text);
+    add_subject(op, requirement, requirement->negated ? "an" : "every", text);
     ql_text_add(text, " %s%s %s ", allows_anything(requirement) ? "may" : mood,
                 requirement->negated ? " not" : "",
                 wordings[requirement->property].verb == BE ? "be" : "have");
     add_values(requirement, text);
+
+    const char *joint = " when ";
     for (uint32_t i = 0; i < constraint->when.count; i++) {
-        ql_text_add(text, i ? " and " : " when ");
-        add_condition(op, &constraint->when.items[i], requirement, text);
+        const struct ql_predicate *condition = &constraint->when.items[i];
+
+        /* A condition on the very thing required only picks the row; saying it would confuse. */
+        if (condition->property == requirement->property && same_subject(condition, requirement))
+            continue;
+        ql_text_add(text, "%s", joint);
+        add_condition(op, condition, requirement, text);
+        joint = " and ";
     }
     return text->chars;
 }
