@@ -1,6 +1,7 @@
 #include "cli/check.h"
 
 #include <errno.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: qnnlint check FILE... [-t TARGET]... [OPTION]...\n"
@@ -25,6 +26,11 @@ static const char help[] =
     "      --config FILE         read FILE instead of the nearest qnnlint.json\n"
     "      --no-config           read no configuration\n"
     "\n"
+    "Asking other code:\n"
+    "      --confirm LIBRARY     ask your SDK's backend about each node, and list the differences\n"
+    "      --op-package LIBRARY:PROVIDER\n"
+    "                            judge custom ops by this package's own hook; may be repeated\n"
+    "\n"
     "Exit status: 0 passed; 1 the gate failed; 2 bad usage, or a file that cannot be read or\n"
     "written.\n";
 
@@ -41,6 +47,8 @@ static const struct option options[] = {
     {"max-partitions", required_argument, NULL, QL_CHECK_MAX_PARTITIONS},
     {"config", required_argument, NULL, QL_CHECK_CONFIG},
     {"no-config", no_argument, NULL, QL_CHECK_NO_CONFIG},
+    {"confirm", required_argument, NULL, QL_CHECK_CONFIRM},
+    {"op-package", required_argument, NULL, QL_CHECK_OP_PACKAGE},
     {0},
 };
 
@@ -122,6 +130,17 @@ check_files(struct ql_check *check)
                        check->file_count);
 }
 
+/* Otherwise a program reads standard output, and nothing may be added to it. */
+static bool
+prints_only_text(const struct ql_check *check)
+{
+    for (size_t i = 0; i < check->output_count; i++) {
+        if (!check->outputs[i].path && strcmp(check->outputs[i].format, "text") != 0)
+            return false;
+    }
+    return true;
+}
+
 static int
 run(const struct ql_command *command, int argc, char **argv)
 {
@@ -130,6 +149,7 @@ run(const struct ql_command *command, int argc, char **argv)
 
     if (ql_check_read_request(&check, command, argc, argv) && ql_check_guard_paths(&check))
         status = check_files(&check);
+    ql_confirmation_finish(&check.confirmation, prints_only_text(&check) ? stdout : stderr);
     for (size_t i = 0; i < check.result_count; i++)
         qnnlint_result_free(check.results[i]);
     for (size_t i = 0; i < check.target_count; i++)

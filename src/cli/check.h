@@ -5,6 +5,7 @@
 #include <qnnlint/qnnlint.h>
 
 #include "cli/command.h"
+#include "cli/confirm.h"
 #include "cli/terminal.h"
 #include "model/arena.h"
 
@@ -14,11 +15,13 @@ enum ql_check_option {
     QL_CHECK_VERBOSE = 'v',
     QL_CHECK_BASELINE = QL_OPTION_LONG_ONLY,
     QL_CHECK_CONFIG,
+    QL_CHECK_CONFIRM,
     QL_CHECK_FAIL_ON,
     QL_CHECK_FORMAT,
     QL_CHECK_MAX_FALLBACK,
     QL_CHECK_MAX_PARTITIONS,
     QL_CHECK_NO_CONFIG,
+    QL_CHECK_OP_PACKAGE,
     QL_CHECK_REPORT,
     QL_CHECK_UPDATE_BASELINE,
 };
@@ -41,13 +44,14 @@ struct ql_check {
     bool verbose;
     size_t output_count;
     struct ql_check_output *outputs;
+    struct ql_op_packages packages;
+    struct ql_confirmation confirmation;
 
     size_t result_count;
     struct qnnlint_result **results; /* with room for one per file and target */
 };
 
-/* Reports a problem and gives false. All the functions below report their own. */
-#define QL_REFUSE(...) (ql_complain(__VA_ARGS__), false)
+/* All the functions below report their own problems. */
 
 /* Reads the command line and the configuration. */
 bool ql_check_read_request(struct ql_check *check, const struct ql_command *command, int argc,

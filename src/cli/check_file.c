@@ -1,5 +1,6 @@
 /* The one place where a file becomes results. */
 #include "cli/check.h"
+#include "cli/custom_ops.h"
 
 /* The graph is parsed once, and freed before the next file is read. */
 bool
@@ -10,11 +11,16 @@ ql_check_file(struct ql_check *check, const char *path)
     bool ok = graph != NULL;
 
     for (size_t i = 0; ok && i < check->target_count; i++) {
-        struct qnnlint_result *result = qnnlint_graph_check(graph, check->targets[i], &error);
+        struct qnnlint_result *result =
+            ql_check_with_packages(graph, check->targets[i], &check->packages, &error);
 
-        ok = result != NULL;
+        ok = result && (!check->confirmation.library ||
+                        ql_confirm(&check->confirmation, graph, check->targets[i], &check->packages,
+                                   result, &error));
         if (ok)
             check->results[check->result_count++] = result;
+        else
+            qnnlint_result_free(result);
     }
     qnnlint_graph_free(graph);
     return ok || QL_REFUSE("%s", error.message);

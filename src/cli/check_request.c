@@ -65,8 +65,13 @@ read_option(struct ql_check *check, struct flags *flags, int option)
     case QL_CHECK_REPORT:
         return add_report(check, optarg);
     case QL_CHECK_VERBOSE:
-        check->verbose = true;
+        check->verbose = check->confirmation.verbose = true;
         return true;
+    case QL_CHECK_CONFIRM:
+        check->confirmation.library = optarg;
+        return *optarg || QL_REFUSE("--confirm is empty");
+    case QL_CHECK_OP_PACKAGE:
+        return ql_op_packages_add(&check->packages, optarg);
     case QL_CHECK_FAIL_ON:
         flags->fail_on = optarg;
         return true;

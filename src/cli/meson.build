@@ -1,10 +1,29 @@
 cli_sources = files('main.c', 'command.c', 'json.c', 'terminal.c')
 cli_sources += files('check.c', 'check_file.c', 'check_paths.c', 'check_request.c')
 cli_sources += files('caps.c', 'explain.c', 'explain_log.c', 'socs.c')
+cli_sources += files('run.c', 'run_inputs.c', 'run_outputs.c', 'run_tensors.c')
+cli_sources += files('ask.c', 'confirm.c', 'custom_ops.c', 'handover.c', 'library.c', 'op_listing.c')
 
-cli_deps = [api_dep]
+cli_deps = [api_dep, client_dep, threads]
 
-qnnlint = executable('qnnlint', cli_sources, dependencies: cli_deps, install: true)
+# The backends and modules are found from the command's own place, so an install can be moved.
+bindir = get_option('bindir')
+libdir = get_option('libdir')
+to_libdir = get_option('prefix') / libdir
+if not bindir.startswith('/') and not libdir.startswith('/')
+  to_libdir = '$ORIGIN'
+  foreach part : bindir.split('/')
+    to_libdir = to_libdir / '..'
+  endforeach
+  to_libdir = to_libdir / libdir
+endif
+
+# DT_RPATH, unlike DT_RUNPATH, also holds when a sanitizer makes the dlopen call for us.
+qnnlint = executable('qnnlint', cli_sources, dependencies: cli_deps,
+                     c_args: '-DQL_WITH_EXECUTOR=@0@'.format(with_executor.to_int()),
+                     link_args: '-Wl,--disable-new-dtags',
+                     build_rpath: '$ORIGIN/../backend:$ORIGIN/../client:$ORIGIN/../exec',
+                     install_rpath: to_libdir, install: true)
 
 install_man(meson.project_source_root() / 'docs/qnnlint.1')
 install_data('completions/qnnlint.bash', rename: 'qnnlint',

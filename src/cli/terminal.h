@@ -28,4 +28,7 @@ void ql_print_folded(FILE *stream, int indent, const char *text);
 /* One safe line on standard error, after "qnnlint: ". Returns QL_EXIT_USAGE. */
 int ql_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Complains, and gives false. */
+#define QL_REFUSE(...) (ql_complain(__VA_ARGS__), false)
+
 #endif

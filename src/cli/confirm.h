@@ -1,0 +1,27 @@
+/* --confirm: sets our verdict on each node beside that of the user's own SDK library. */
+#ifndef QL_CLI_CONFIRM_H
+#define QL_CLI_CONFIRM_H
+
+#include <stdio.h>
+
+#include <qnnlint/graph.h>
+
+#include "cli/library.h"
+
+struct ql_confirmation {
+    const char *library; /* NULL when none was asked for */
+    bool verbose;
+    FILE *stream; /* gathers the differences, which are printed after the report */
+    char *text;
+    size_t size;
+};
+
+/* Adds a finding for each node that only the library refuses, or that it cannot judge. */
+bool ql_confirm(struct ql_confirmation *confirmation, const struct qnnlint_graph *graph,
+                const struct qnnlint_target *target, const struct ql_op_packages *packages,
+                struct qnnlint_result *result, struct qnnlint_error *error);
+
+/* Prints the differences, and frees them. */
+void ql_confirmation_finish(struct ql_confirmation *confirmation, FILE *stream);
+
+#endif

@@ -1,0 +1,158 @@
+#include "client/weights.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "model/error.h"
+
+struct loader {
+    const char *path;
+    struct ql_arena *arena;
+    size_t wanted_count;
+    struct ql_tensor **wanted; /* sorted by name */
+    size_t members;
+};
+
+static bool
+is_missing(const struct ql_tensor *tensor)
+{
+    return tensor->role == QL_ROLE_STATIC && !tensor->data && ql_tensor_bytes(tensor);
+}
+
+const struct ql_tensor *
+ql_first_missing_weight(const struct ql_graph *graph)
+{
+    for (size_t i = 0; i < graph->tensor_count; i++) {
+        if (is_missing(&graph->tensors[i]))
+            return &graph->tensors[i];
+    }
+    return NULL;
+}
+
+static int
+compare_names(const void *a, const void *b)
+{
+    return strcmp((*(struct ql_tensor *const *)a)->name, (*(struct ql_tensor *const *)b)->name);
+}
+
+static bool
+list_wanted(struct loader *loader, struct ql_graph *graph, struct qnnlint_error *error)
+{
+    uint64_t room = QL_MAX_WEIGHT_BYTES;
+
+    loader->wanted = ql_arena_alloc(loader->arena, graph->tensor_count, sizeof *loader->wanted);
+    if (!loader->wanted)
+        return ql_fail_memory(error);
+    for (struct ql_tensor *it = graph->tensors; it < graph->tensors + graph->tensor_count; it++) {
+        if (!is_missing(it))
+            continue;
+        if (ql_tensor_bytes(it) > room) {
+            return ql_fail(error, QNNLINT_ERROR_LIMIT, "%s: the weights pass the limit of %llu GiB",
+                           graph->file, QL_MAX_WEIGHT_BYTES >> 30);
+        }
+        room -= ql_tensor_bytes(it);
+        loader->wanted[loader->wanted_count++] = it;
+    }
+    qsort(loader->wanted, loader->wanted_count, sizeof *loader->wanted, compare_names);
+    return true;
+}
+
+/* An archive that was packed again may have put a folder before each name. */
+static struct ql_tensor *
+find_wanted(const struct loader *loader, const char *name)
+{
+    for (;; name++) {
+        struct ql_tensor *key = &(struct ql_tensor){.name = name};
+        struct ql_tensor **found =
+            bsearch(&key, loader->wanted, loader->wanted_count, sizeof key, compare_names);
+
+        if (found)
+            return *found;
+        name = strchr(name, '/');
+        if (!name)
+            return NULL;
+    }
+}
+
+static bool
+make_room(struct loader *loader, struct ql_tensor *tensor, uint64_t size, void **contents,
+          struct qnnlint_error *error)
+{
+    if (tensor->data)
+        return ql_fail(error, QNNLINT_ERROR_INPUT, "%s has %s.raw twice", loader->path,
+                       tensor->name);
+    if (size != ql_tensor_bytes(tensor)) {
+        return ql_fail(error, QNNLINT_ERROR_INPUT,
+                       "%s: %s.raw has %" PRIu64 " bytes, expected %" PRIu64 " for %s %s",
+                       loader->path, tensor->name, size, ql_tensor_bytes(tensor),
+                       ql_datatypes[tensor->datatype].name,
+                       ql_shape_describe(tensor->dims, tensor->rank, &(struct ql_text){0}));
+    }
+    tensor->data = *contents = ql_arena_alloc(loader->arena, size, 1);
+    return *contents || ql_fail_memory(error);
+}
+
+static bool
+visit_member(void *context, const char *member, uint64_t size, void **contents,
+             struct qnnlint_error *error)
+{
+    struct loader *loader = context;
+    const char *suffix = strrchr(member, '.');
+
+    if (++loader->members > QL_MAX_ARCHIVE_MEMBERS) {
+        return ql_fail(error, QNNLINT_ERROR_LIMIT, "%s passes the limit of %d members",
+                       loader->path, QL_MAX_ARCHIVE_MEMBERS);
+    }
+    if (!suffix || strcmp(suffix, ".raw") != 0)
+        return true;
+
+    char *name = strndup(member, (size_t)(suffix - member));
+    if (!name)
+        return ql_fail_memory(error);
+
+    struct ql_tensor *tensor = find_wanted(loader, name);
+    free(name);
+    return !tensor || make_room(loader, tensor, size, contents, error);
+}
+
+static bool
+check_not_pointer(int descriptor, const char *path, struct qnnlint_error *error)
+{
+    static const char pointer[] = "version https://git-lfs";
+    char head[sizeof pointer] = "";
+
+    if (pread(descriptor, head, sizeof head - 1, 0) <= 0 || strcmp(head, pointer) != 0)
+        return true;
+    return ql_fail(error, QNNLINT_ERROR_INPUT,
+                   "%s is a Git LFS pointer; fetch the weights with `git lfs pull`", path);
+}
+
+bool
+ql_weights_load(struct ql_graph *graph, const char *path, const struct ql_tar_reader *reader,
+                struct ql_arena *arena, struct qnnlint_error *error)
+{
+    struct loader loader = {.path = path, .arena = arena};
+
+    if (!list_wanted(&loader, graph, error))
+        return false;
+
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return ql_fail(error, QNNLINT_ERROR_IO, "%s: %s", path, strerror(errno));
+
+    bool ok = check_not_pointer(descriptor, path, error) &&
+              reader->read(descriptor, path, visit_member, &loader, error);
+    const struct ql_tensor *missing = ok ? ql_first_missing_weight(graph) : NULL;
+
+    close(descriptor);
+    if (missing) {
+        return ql_fail(error, QNNLINT_ERROR_INPUT,
+                       "%s lacks %s.raw, expected with %" PRIu64 " bytes; is it this graph's?",
+                       path, missing->name, ql_tensor_bytes(missing));
+    }
+    return ok;
+}
