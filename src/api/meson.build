@@ -1,6 +1,6 @@
 api_sources = []
-api_sources += files('baseline.c', 'finding.c', 'gate.c', 'graph.c', 'op.c', 'report.c', 'result.c',
-                     'tensor.c', 'version.c')
+api_sources += files('baseline.c', 'finding.c', 'gate.c', 'graph.c', 'op.c', 'op_check.c', 'report.c',
+                     'result.c', 'tensor.c', 'version.c')
 api_sources += files('capability.c', 'explain.c', 'soc.c', 'target.c')
 
 api_uses = [read_dep, lint_dep, report_dep]

@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "api/argument.h"
-#include "api/graph.h"
 #include "read/graph.h"
+
+#define NOT_AN_OPERAND SIZE_MAX
 
 void *
 ql_op_keep(struct qnnlint_op *op, const void *items, size_t count, size_t size)
@@ -75,7 +76,9 @@ make_tensor(struct qnnlint_op *op, const char *name, uint32_t datatype, uint32_t
             const uint32_t *dims)
 {
     struct qnnlint_tensor made = {
-        .tensor = {.datatype = ql_datatype_from_code(datatype), .rank = rank}, .op = op};
+        .tensor = {.datatype = ql_datatype_from_code(datatype), .rank = rank},
+        .op = op,
+        .index = NOT_AN_OPERAND};
 
     if (rank > QL_MAX_RANK)
         ql_fail(ql_op_mistake(op), QNNLINT_ERROR_LIMIT, "%s: rank %u is past the limit of %d", name,
@@ -92,8 +95,10 @@ make_tensor(struct qnnlint_op *op, const char *name, uint32_t datatype, uint32_t
 static struct qnnlint_tensor *
 add_operand(struct qnnlint_op *op, struct ql_list *operands, struct qnnlint_tensor *tensor)
 {
-    if (tensor)
-        append(op, operands, &(const struct ql_tensor *){&tensor->tensor}, sizeof &tensor->tensor);
+    if (tensor) {
+        tensor->index = op->operand_count++;
+        append(op, operands, &tensor, sizeof tensor);
+    }
     return tensor;
 }
 
@@ -122,10 +127,10 @@ qnnlint_op_repeat_input(struct qnnlint_op *op, struct qnnlint_tensor *input)
 {
     if (!op || !QL_GIVEN(input, ql_op_mistake(op)))
         return;
-    if (input->op == op)
-        add_operand(op, &op->inputs, input);
+    if (input->op == op && input->index != NOT_AN_OPERAND)
+        append(op, &op->inputs, &input, sizeof input);
     else
-        ql_fail(ql_op_mistake(op), QNNLINT_ERROR_ARGUMENT, "%s belongs to another op",
+        ql_fail(ql_op_mistake(op), QNNLINT_ERROR_ARGUMENT, "%s is not an operand of this op",
                 input->tensor.name);
 }
 
@@ -174,60 +179,4 @@ qnnlint_op_add_tensor_param(struct qnnlint_op *op, const char *name, uint32_t da
                   (struct ql_param){.tensor = &made->tensor, .datatype = made->tensor.datatype});
     }
     return made;
-}
-
-/* A survey that finds no flaws: what writes a lone op's inputs is not known, nor held against it.
- */
-static struct ql_shared_survey *
-survey_alone(const struct qnnlint_op *op)
-{
-    static const uint32_t order[] = {0};
-    struct ql_shared_survey *shared = calloc(1, sizeof *shared);
-
-    if (!shared)
-        return NULL;
-    atomic_init(&shared->references, 1);
-
-    struct ql_arena *arena = &shared->survey.arena;
-    struct ql_outline_node node = {.name = ql_arena_string(arena, op->name),
-                                   .op = ql_arena_string(arena, op->type),
-                                   .shapes = ""};
-    shared->survey.outline = (struct ql_outline){
-        .node_count = 1, .nodes = ql_arena_copy(arena, &node, 1, sizeof node), .order = order};
-    if (node.name && node.op && shared->survey.outline.nodes)
-        return shared;
-    ql_shared_survey_release(shared);
-    return NULL;
-}
-
-struct qnnlint_result *
-qnnlint_op_check(const struct qnnlint_op *op, const struct qnnlint_target *target,
-                 struct qnnlint_error *error)
-{
-    if (!QL_GIVEN(op, error) || !QL_GIVEN(target, error))
-        return NULL;
-    if (op->mistake.status != QNNLINT_OK) {
-        ql_fail(error, op->mistake.status, "%s", op->mistake.message);
-        return NULL;
-    }
-
-    struct ql_node node = {.op = {.name = op->name,
-                                  .package = op->package,
-                                  .type = op->type,
-                                  .param_count = (uint32_t)op->params.count,
-                                  .input_count = (uint32_t)op->inputs.count,
-                                  .output_count = (uint32_t)op->outputs.count,
-                                  .params = op->params.items,
-                                  .inputs = op->inputs.items,
-                                  .outputs = op->outputs.items}};
-    struct qnnlint_graph alone = {.graph = {.file = "<op>", .node_count = 1, .nodes = &node},
-                                  .shared = survey_alone(op)};
-    if (!alone.shared) {
-        ql_fail_memory(error);
-        return NULL;
-    }
-
-    struct qnnlint_result *result = ql_graph_check(&alone, target, NULL, error);
-    ql_shared_survey_release(alone.shared);
-    return result;
 }

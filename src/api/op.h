@@ -12,15 +12,17 @@ struct qnnlint_op {
     const char *name;
     const char *package;
     const char *type;
-    struct ql_list inputs;  /* of const struct ql_tensor * */
+    struct ql_list inputs;  /* of struct qnnlint_tensor * */
     struct ql_list outputs; /* likewise */
     struct ql_list params;  /* of struct ql_param */
+    size_t operand_count;   /* a repeated input counts once */
     struct qnnlint_error mistake;
 };
 
 struct qnnlint_tensor {
     struct ql_tensor tensor;
     struct qnnlint_op *op;
+    size_t index; /* among the op's operands */
 };
 
 /* Where to record a mistake: NULL once there is one, since the first is the cause of the rest. */

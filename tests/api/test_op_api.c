@@ -96,6 +96,18 @@ START_TEST(what_is_newer_than_the_tables_or_custom_is_unknown)
 }
 END_TEST
 
+START_TEST(an_input_may_be_repeated)
+{
+    struct qnnlint_op *op = qnnlint_op_new("ElementWiseMultiply", NULL, &error);
+
+    qnnlint_op_repeat_input(op, qnnlint_op_add_input(op, "x", QNNLINT_FLOAT_32, 2, dims));
+    qnnlint_op_add_output(op, "square", QNNLINT_FLOAT_32, 2, dims);
+    ck_assert_int_eq(verdict(op, "sm8650"), QNNLINT_VERDICT_SUPPORTED);
+    ck_assert_int_eq(verdict(qnnlint_op_new("ElementWiseMultiply", NULL, &error), "sm8650"),
+                     QNNLINT_VERDICT_MALFORMED);
+}
+END_TEST
+
 START_TEST(every_public_datatype_has_its_name)
 {
 #define NAMED(name) ck_assert_pstr_eq(qnnlint_datatype_name(QNNLINT_##name), #name)
@@ -146,7 +158,7 @@ START_TEST(setters_reach_the_model_and_copy)
     qnnlint_op_add_scalar_param(op, "lost", QNNLINT_FLOAT_32, NAN);
     qnnlint_op_add_string_param(op, "mode", "fast");
     const struct ql_param *params = op->params.items;
-    ck_assert_ptr_eq(((const struct ql_tensor **)op->inputs.items)[1], tensor);
+    ck_assert_ptr_eq(((struct qnnlint_tensor **)op->inputs.items)[1], handle);
     ck_assert(params[0].value_lost && !params[1].value_lost);
     ck_assert_str_eq(params[1].string, "fast");
     ck_assert_int_eq(op->mistake.status, QNNLINT_OK);
@@ -205,6 +217,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, the_edit_of_a_finding_makes_the_op_pass);
     tcase_add_test(tests, values_are_checked_when_they_are_given);
     tcase_add_test(tests, what_is_newer_than_the_tables_or_custom_is_unknown);
+    tcase_add_test(tests, an_input_may_be_repeated);
     tcase_add_test(tests, every_public_datatype_has_its_name);
     tcase_add_test(tests, setters_reach_the_model_and_copy);
     tcase_add_loop_test(tests, the_first_mistake_is_reported_by_the_check, 0, 8);
