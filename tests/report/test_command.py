@@ -48,6 +48,14 @@ def test_text_gives_the_gates_reasons(check, worse):
     ]
 
 
+def test_a_long_list_of_gone_entries_is_cut_unless_verbose(check, tmp_path):
+    dump(tmp_path / "net.json", chain(*map(broken, "abcdefgh")))
+    assert "holds 8 findings of this run\n" in check(*GATED, "--update-baseline", status=0)
+    dump(tmp_path / "net.json", chain(conv("a")))
+    assert "gone: and 3 more\n" in check(*GATED, status=0)
+    assert check(*GATED, "--verbose", status=0).count("gone: datatype") == 8
+
+
 def test_a_budget_decides_what_fails(check, tmp_path):
     dump(tmp_path / "net.json", chain(broken("old"), conv("ok")))
     assert "gate: passed; --max-fallback 1\n" in check("net.json", "--max-fallback=1", status=0)
