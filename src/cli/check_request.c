@@ -41,13 +41,16 @@ set_path(struct ql_check_output *output, const char *path)
 static bool
 add_report(struct ql_check *check, const char *value)
 {
-    struct ql_check_output *output = &check->outputs[check->output_count++];
+    struct ql_check_output output;
     const char *equals = strchr(value, '=');
 
     if (!equals)
         return QL_REFUSE("--report takes FORMAT=FILE, like sarif=out.sarif, not '%s'", value);
-    return set_format(output, QL_TEXT("%.*s", (int)(equals - value), value)) &&
-           set_path(output, equals + 1);
+    if (!set_format(&output, QL_TEXT("%.*s", (int)(equals - value), value)) ||
+        !set_path(&output, equals + 1))
+        return false;
+    check->outputs[check->output_count++] = output;
+    return true;
 }
 
 static bool

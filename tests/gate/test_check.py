@@ -49,6 +49,7 @@ def test_every_report_is_the_same_however_and_whenever_it_is_written(failing):
         (["model.json", "--format", "xml"], "the formats are"),
         (["model.json", "--report", "out.sarif"], "FORMAT=FILE"),
         (["model.json", "--report", "sarif="], "empty"),
+        (["model.json", "--report", "xml=out"], "the formats are"),
         (["model.json", "--fail-on", "note"], "error, unknown or warning"),
         (["model.json", "--baseline", "-"], "must be a file"),
     ],
