@@ -160,11 +160,21 @@ drop_spare_bits(const struct ql_tensor *tensor, size_t count, double *values)
         values[i] = (double)((((int64_t)values[i] - least) & mask) + least);
 }
 
+/* Adding 2^42 times its power of two leaves a value the 11 bits of FP16, and vectorises. */
 static void
 round_to_fp16(size_t count, double *values)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] = ql_half_to_float(ql_half_from_float((float)values[i]));
+    for (size_t i = 0; i < count; i++) {
+        double size = fabs(values[i]);
+        union {
+            double value;
+            uint64_t bits;
+        } power = {saturate(size, (struct ql_range){0x1p-14, 0x1p16})};
+
+        power.bits &= (uint64_t)0x7FF << 52;
+        size = size + power.value * 0x1p42 - power.value * 0x1p42;
+        values[i] = copysign(size > 65504 ? INFINITY : size, values[i]);
+    }
 }
 
 /*

@@ -45,9 +45,9 @@ static double
 scale_of(const struct ql_factor *factor, size_t column)
 {
     const struct ql_encoding *encoding = &factor->view->tensor->encoding;
+    uint32_t channels = factor->in_steps ? ql_encoding_channels(encoding) : 0;
 
-    return factor->in_steps ? ql_encoding_scale(encoding, column % ql_encoding_channels(encoding))
-                            : 1;
+    return channels ? ql_encoding_scale(encoding, column % channels) : 1;
 }
 
 /* The largest size of an element, if the factor is bytes with one offset; otherwise infinity. */

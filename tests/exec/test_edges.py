@@ -34,7 +34,7 @@ def test_the_bits_above_a_bit_width_are_ignored(execute, op_type):
 
 def test_fp32_is_rounded_to_fp16_only_when_asked(execute, normal):
     a, b = normal(3000) * 100, normal(3000) * 300
-    a[:4], b[:4] = [1e-6, 3e-8, 65519, 65520], 1
+    a[:7], b[:7] = [1e-6, 3e-8, 65519, -65520, 2049, 2051, np.inf], 1
     with np.errstate(over="ignore"):
         halves = np.float16(a) * np.float16(b)
     assert np.array_equal(execute("ElementWiseMultiply", [a, b], a), a * b)

@@ -157,6 +157,11 @@ def test_matmul_transposes_and_broadcasts(execute, normal, convert, transposed):
     execute.check("MatMul", [*given, bias], np.float32(a @ b + bias), **flags)
 
 
+def test_a_stack_of_matrices_times_one(execute, normal):
+    a, b = normal(2, 3, 4, 5), normal(1, 5, 6)
+    execute.check("MatMul", [a, b], a @ b, atol=1e-5)
+
+
 def test_fully_connected_flattens_its_input(execute, normal):
     x, weights, bias = normal(2, 3, 2, 2), normal(600, 6), normal(600)
     expected = x.reshape(-1, 6) @ weights.T + bias

@@ -150,6 +150,10 @@ start_cache(const struct attention *a, const struct ql_view *past, const struct 
 {
     struct ql_call *call = a->call;
 
+    if (a->capacity > INT32_MAX || a->head_size > INT32_MAX) {
+        ql_refuse(call, "the cache is too large");
+        return NULL;
+    }
     if ((present &&
          !QL_EXPECT_DIMS(call, present, a->batch, a->kv_heads, a->capacity, a->head_size)) ||
         (past && !QL_EXPECT_DIMS(call, past, a->batch, a->kv_heads, a->capacity, a->head_size)))
@@ -179,8 +183,6 @@ read_attention(struct ql_call *call, struct attention *a)
         (a->rotates && !read_rotation(call, COSINES, a->head_size, &a->rotation)))
         return false;
     a->capacity = cache ? cache->dims[2] : a->tokens;
-    if ((a->capacity | a->head_size) > INT32_MAX)
-        return ql_refuse(call, "the cache is too large");
     a->keys = start_cache(a, ql_input(call, PAST_KEY), ql_output(call, 1));
     a->values = a->keys ? start_cache(a, ql_input(call, PAST_VALUE), ql_output(call, 2)) : NULL;
     a->scores = a->values ? ql_scratch(call, a->capacity, sizeof *a->scores) : NULL;

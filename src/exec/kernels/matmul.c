@@ -82,6 +82,11 @@ matmul(struct ql_call *call)
         ql_product_of(call, left, right, right->rank - (b.layout.transposed ? 2 : 1));
     struct ql_multiplication job = {y.rows,           y.columns,         a.columns,
                                     .left = a.layout, .right = b.layout, .sums_stride = y.columns};
+    /* One right matrix serves the whole stack at once, and is then widened only once. */
+    if (b.batch.count == 1 && a.batch.count == y.batch.count && !a.layout.transposed) {
+        job.rows *= y.batch.count;
+        y.batch.count = 1;
+    }
     for (size_t i = 0; i < y.batch.count; i++, ql_walk_step(&walk)) {
         job.left.first = walk.at[0] * a.rows * a.columns;
         job.right.first = walk.at[1] * b.rows * b.columns;
