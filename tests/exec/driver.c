@@ -14,8 +14,6 @@
 #include "exec/kernels/families.h"
 #include "model/arena.h"
 
-extern const struct ql_executor qnnlint_executor;
-
 struct request {
     struct ql_arena arena;
     size_t tensor_count;

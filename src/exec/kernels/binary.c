@@ -29,7 +29,7 @@ enum operation {
     SUBTRACT,
     XOR,
     OPERATION_COUNT,
-    FROM_PARAMETER,
+    FROM_PARAMETER = -1,
 };
 
 typedef double binary_function(double a, double b);
@@ -207,12 +207,10 @@ encode_truths(const struct ql_call *call, const struct ql_view *y)
 static bool
 binary(struct ql_call *call)
 {
-    int operation = call->variant;
+    int operation;
 
-    if (operation == FROM_PARAMETER &&
-        !ql_choice(call, "operation", -1, OPERATION_COUNT, &operation))
-        return false;
-    if (!combine(call, functions[operation]))
+    if (!ql_choice(call, "operation", call->variant, OPERATION_COUNT, &operation) ||
+        !combine(call, functions[operation]))
         return false;
     if (gives_truth[operation])
         encode_truths(call, ql_output(call, 0));

@@ -24,7 +24,7 @@ enum operation {
     SIN,
     SQRT,
     OPERATION_COUNT,
-    FROM_PARAMETER,
+    FROM_PARAMETER = -1,
 };
 
 static double
@@ -81,12 +81,10 @@ unary(struct ql_call *call)
 {
     const struct ql_view *x = ql_input(call, 0);
     const struct ql_view *y = ql_output(call, 0);
-    int operation = call->variant;
+    int operation;
 
-    if (operation == FROM_PARAMETER &&
-        !ql_choice(call, "operation", -1, OPERATION_COUNT, &operation))
-        return false;
-    if (!ql_expect_count(call, y, x->count))
+    if (!ql_choice(call, "operation", call->variant, OPERATION_COUNT, &operation) ||
+        !ql_expect_count(call, y, x->count))
         return false;
     for (size_t i = 0; i < y->count; i++)
         y->values[i] = functions[operation](x->values[i]);
