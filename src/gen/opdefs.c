@@ -294,11 +294,12 @@ emit_enforcements(const struct table *ops)
     FOR_EACH_ROW (row, table) {
         const struct row *op = table_find(ops, "op", row_text(row, "op"));
         bool any_backend = row_choice(row, "backend", "*,cpu,gpu,hta,lpai,htp,dsp") == 0;
+        bool any_rule = row_is(row, "rule", "*");
         bool reported = row_choice(row, "severity", "none,warning,unknown,error") > 0;
 
         if (!op && !row_is(row, "op", "*"))
             row_fail(row, "unknown op '%s'", row_text(row, "op"));
-        if (!table_find(rules, "id", row_text(row, "rule")))
+        if (!any_rule && !table_find(rules, "id", row_text(row, "rule")))
             row_fail(row, "unknown rule '%s'", row_text(row, "rule"));
         if (row_is(row, "evidence", ""))
             row_fail(row, "a departure from the definition needs evidence");
@@ -306,8 +307,9 @@ emit_enforcements(const struct table *ops)
              op ? formatted("&ql_opdefs[%td]", op - ops->rows) : "NULL",
              any_backend ? "-1"
                          : formatted("QL_BACKEND_%s", as_c_constant(row_text(row, "backend"))),
-             as_c_constant(row_text(row, "rule")), as_c_string_or_null(row_text(row, "subject")),
-             reported, reported ? as_c_constant(row_text(row, "severity")) : "NOTE");
+             any_rule ? "COUNT" : as_c_constant(row_text(row, "rule")),
+             as_c_string_or_null(row_text(row, "subject")), reported,
+             reported ? as_c_constant(row_text(row, "severity")) : "NOTE");
     }
     emit("};\nconst size_t ql_enforcement_count = %zu;\n", table->row_count);
 }

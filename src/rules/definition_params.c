@@ -25,11 +25,16 @@ report_unknown(struct ql_checker *c, const char *name)
         ql_suggestions_offer(&nearest, c->definition->params[i].name);
         ql_text_add(&known, "%s%s", i ? ", " : "", c->definition->params[i].name);
     }
-    QL_DEPARTURE(c, QL_RULE_UNKNOWN_PARAMETER, .operand = name,
-                 .message = "the op has no such parameter", .actual = name,
-                 .expected = known.length ? known.chars : "no parameters",
-                 .fix = nearest.count ? QL_TEXT("rename it to %s, or remove it", nearest.names[0])
-                                      : "remove it");
+    ql_report_departure(
+        c, c->op->param_count <= c->definition->param_count ? "spare" : NULL,
+        &(struct ql_fault){.rule = QL_RULE_UNKNOWN_PARAMETER,
+                           .operand = name,
+                           .message = "the op has no such parameter",
+                           .actual = name,
+                           .expected = known.length ? known.chars : "no parameters",
+                           .fix = nearest.count
+                                      ? QL_TEXT("rename it to %s, or remove it", nearest.names[0])
+                                      : "remove it"});
 }
 
 static void
@@ -283,7 +288,7 @@ ql_check_definition_params(struct ql_checker *c)
         check_release(c, param, NULL, param->since);
         if (param->enum_count)
             check_enum(c, i);
-        else
+        else if (!ql_param_given(c, param->alternative))
             check_values(c, i);
     }
     for (int i = 0; i < count; i++)

@@ -4,9 +4,15 @@
 #include <string.h>
 
 static bool
-names(const char *subject, const char *name)
+has_word(const char *words, const char *word)
 {
-    return name && strcmp(subject, name) == 0;
+    size_t length = strlen(word);
+
+    for (const char *at = words; at && (at = strstr(at, word)); at += length) {
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    }
+    return false;
 }
 
 static const struct ql_enforcement *
@@ -15,9 +21,11 @@ find_enforcement(const struct ql_checker *c, const char *aspect, const struct ql
     for (size_t i = 0; i < ql_enforcement_count; i++) {
         const struct ql_enforcement *row = &ql_enforcements[i];
 
-        if (row->rule == fault->rule && (!row->op || row->op == c->definition) &&
+        if ((row->rule == fault->rule || row->rule == QL_RULE_COUNT) &&
+            (!row->op || row->op == c->definition) &&
             (row->backend < 0 || row->backend == (int)c->target->backend) &&
-            (!row->subject || names(row->subject, aspect) || names(row->subject, fault->operand)))
+            (!row->subject || has_word(aspect, row->subject) ||
+             strcmp(row->subject, fault->operand) == 0))
             return row;
     }
     return NULL;
@@ -37,10 +45,10 @@ ql_report_departure(struct ql_checker *c, const char *aspect, struct ql_fault *f
     const struct ql_enforcement *enforcement = find_enforcement(c, aspect, fault);
     bool inferred = c->definition->signature == QL_SIGNATURE_INFERRED;
 
-    if (prevents_computing(fault->rule))
-        c->judgement.computable = false;
     if (enforcement && !enforcement->reported)
         return;
+    if (prevents_computing(fault->rule))
+        c->judgement.computable = false;
     if (enforcement)
         fault->severity = enforcement->severity;
     else

@@ -23,7 +23,7 @@ ql_slot_tensor(const struct ql_op *op, struct ql_slot slot)
 
 /*
  * Sets the fault's severity and source, and reports it. A row of enforcement.csv applies when its
- * subject is the fault's operand or the `aspect`, which may be NULL.
+ * subject is the fault's operand or one of the words of `aspect`, which may be NULL.
  */
 void ql_report_departure(struct ql_checker *c, const char *aspect, struct ql_fault *fault)
     __attribute__((cold));

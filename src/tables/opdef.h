@@ -145,8 +145,8 @@ struct ql_opdef {
 struct ql_enforcement {
     const struct ql_opdef *op; /* NULL: every op */
     int backend;               /* enum ql_backend; negative: every backend */
-    enum ql_rule_id rule;
-    const char *subject; /* an operand, a parameter or an aspect of the shape; NULL: any */
+    enum ql_rule_id rule;      /* QL_RULE_COUNT: every rule */
+    const char *subject;       /* an operand, a parameter or an aspect of the shape; NULL: any */
     bool reported;
     enum qnnlint_severity severity;
 };

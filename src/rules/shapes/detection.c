@@ -16,13 +16,13 @@ smaller(double a, double b)
 void
 ql_shapes_non_max_suppression(struct ql_shapes *s)
 {
-    const struct ql_tensor *counts = ql_op_output(s->op, 1);
+
     double limit = ql_setting(s, QL_PARAM_MAX_BOXES_SELECTED, 0);
     double batch = ql_symbol(s, 'B');
 
     ql_set_symbol(s, 'M', batch * ql_symbol(s, 'K') * smaller(limit, ql_symbol(s, 'N')));
-    if (counts)
-        ql_set_symbol(s, 'V', s->checker->target->sdk < NMS_COUNTS_PER_BATCH_SINCE ? 1 : batch);
+
+    ql_set_symbol(s, 'V', s->checker->target->sdk < NMS_COUNTS_PER_BATCH_SINCE ? 1 : batch);
 }
 
 void
@@ -36,14 +36,15 @@ ql_shapes_multi_class_nms(struct ql_shapes *s)
                      .actual = QL_TEXT("%u", op->output_count),
                      .expected = QL_TEXT("%u", op->input_count + 2));
     for (uint32_t i = 2; i < op->input_count; i++) {
-        const struct ql_tensor *features = ql_op_input(op, i);
-        struct ql_dims y;
+        const struct ql_tensor *features = ql_op_input(op, i), *kept = ql_op_output(op, i + 2);
+        bool alike = !features || !kept || features->rank == kept->rank;
 
-        if (!features)
-            continue;
-        ql_dims_copy(&y, features);
-        y.at[0] = y.at[1] = QL_ANY_SIZE; /* the pattern checks these */
-        ql_expect_output(s, i + 2, &y);
+        /* The patterns check the first two axes. */
+        for (uint32_t axis = 2; alike && features && kept && axis < kept->rank; axis++)
+            alike = features->dims[axis] == kept->dims[axis];
+        if (!alike)
+            ql_wrong_shape(s, QL_OUT(i + 2), "features", "each kept box keeps its features whole",
+                           QL_TEXT("the shape of in[%u] from axis 2 on", i));
     }
 }
 
@@ -55,7 +56,7 @@ ql_shapes_combined_nms(struct ql_shapes *s)
     double pad_per_class = ql_setting(s, QL_PARAM_PAD_PER_CLASS, 0);
 
     if (s->x->dims[2] != 1)
-        ql_expect_dim(s, QL_IN(0), 2, classes, "boxes are shared or given for each class");
+        ql_expect_dim(s, 0, 2, classes, "boxes are shared or given for each class");
     if (pad_per_class == 0)
         ql_set_symbol(s, 'M', total);
     if (pad_per_class > 0)
@@ -70,9 +71,9 @@ ql_shapes_detection_output(struct ql_shapes *s)
     double anchors = ql_symbol(s, 'A');
 
     if (!isnan(shared))
-        ql_expect_dim(s, QL_IN(1), 1, shared != 0 ? anchors : anchors * ql_symbol(s, 'K'),
+        ql_expect_dim(s, 1, 1, shared != 0 ? anchors : anchors * ql_symbol(s, 'K'),
                       "the deltas must match the anchors and share_location");
-    ql_expect_dim(s, QL_IN(2), 0, ql_symbol(s, 'B') * anchors,
+    ql_expect_dim(s, 2, 0, ql_symbol(s, 'B') * anchors,
                   "there must be one anchor for each row of scores");
 }
 
@@ -88,13 +89,10 @@ ql_shapes_collect_proposals(struct ql_shapes *s)
             continue;
         total += rois->dims[0];
         if (ql_op_input(s->op, RPN_SCORES + level))
-            ql_expect_dim(s, QL_IN(RPN_SCORES + level), 0, rois->dims[0],
+            ql_expect_dim(s, RPN_SCORES + level, 0, rois->dims[0],
                           "there must be one score for each RoI");
         else
-            QL_DEPARTURE(s->checker, QL_RULE_OPERAND_COUNT,
-                         .operand = QL_SLOT_NAME(QL_IN(RPN_SCORES + level)),
-                         .message = "each level of RoIs needs its scores", .actual = "none",
-                         .expected = "a tensor");
+            ql_missing_input(s, RPN_SCORES + level, "each level of RoIs needs its scores");
     }
     ql_set_symbol(s, 'M', smaller(total, ql_setting(s, QL_PARAM_POST_NMS_TOP, 0)));
 }
@@ -103,6 +101,6 @@ void
 ql_shapes_distribute_proposals(struct ql_shapes *s)
 {
     if (s->x->dims[1] != 4 && s->x->dims[1] != 5)
-        ql_wrong_shape(s, QL_IN(0), "last-size", "a RoI is 4 coordinates, after any batch index",
+        ql_wrong_shape(s, QL_IN(0), "size", "a RoI is 4 coordinates, after any batch index",
                        "[N,4] or [N,5]");
 }

@@ -1,6 +1,22 @@
 /* Element-wise ops, activations and normalizations. */
 #include "rules/shapes/shapes.h"
 
+/* A size that is fixed, and not 1, cannot follow one that varies. */
+static void
+expect_dynamic_alike(struct ql_shapes *s, const struct ql_tensor *varying, uint32_t input)
+{
+    const struct ql_tensor *other = s->op->inputs[input];
+
+    for (uint32_t back = 1; back <= varying->rank && back <= other->rank; back++) {
+        uint32_t axis = other->rank - back;
+
+        if (varying->dynamic_dims >> (varying->rank - back) & 1 &&
+            !(other->dynamic_dims >> axis & 1) && other->dims[axis] != 1)
+            ql_wrong_shape(s, QL_IN(input), "dynamic", "a fixed dimension meets a dynamic one",
+                           QL_TEXT("axis %u dynamic, or of size 1", axis));
+    }
+}
+
 void
 ql_shapes_broadcast(struct ql_shapes *s)
 {
@@ -8,10 +24,27 @@ ql_shapes_broadcast(struct ql_shapes *s)
     bool fits = true;
 
     ql_dims_copy(&y, s->x);
-    for (uint32_t i = 1; i < s->op->input_count; i++)
-        fits &= ql_broadcast_input(s, i, s->op->inputs[i]->rank, &y);
+    for (uint32_t i = 1; i < s->op->input_count; i++) {
+        const struct ql_tensor *other = s->op->inputs[i];
+
+        fits &= ql_broadcast_input(s, i, other->rank, &y);
+        if (fits && (s->x->dynamic_dims || other->dynamic_dims)) {
+            expect_dynamic_alike(s, s->x, i);
+            expect_dynamic_alike(s, other, 0);
+        }
+    }
     if (fits)
         ql_expect_output(s, 0, &y);
+}
+
+void
+ql_shapes_neuron(struct ql_shapes *s)
+{
+    double beta = ql_setting(s, QL_PARAM_BETA, 0);
+
+    if (beta <= 0 &&
+        ql_setting(s, QL_PARAM_OPERATION, 0) == QL_ELEMENTWISENEURON_OPERATION_SOFTPLUS)
+        ql_wrong_setting(s, QL_PARAM_BETA, "beta is out of range", QL_NUMBER(beta), "more than 0");
 }
 
 static void
@@ -46,18 +79,30 @@ ql_shapes_masked_softmax(struct ql_shapes *s)
     double mode = ql_setting(s, QL_PARAM_MODE, 0);
 
     if (mode == QL_MASKEDSOFTMAX_MODE_UNCOMPRESSED)
-        ql_expect_dim(s, QL_IN(1), 1, ql_symbol(s, 'C'),
+        ql_expect_dim(s, 1, 1, ql_symbol(s, 'C'),
                       "an uncompressed mask needs one value for each channel");
     if (mode == QL_MASKEDSOFTMAX_MODE_COMPRESSED)
-        ql_expect_dim(s, QL_IN(0), 2, ql_symbol(s, 'C'),
+        ql_expect_dim(s, 0, 2, ql_symbol(s, 'C'),
                       "a compressed mask needs as many columns as channels");
 }
 
 static void
 expect_gamma_and_beta(struct ql_shapes *s, const struct ql_dims *dims)
 {
-    ql_expect_broadcast_onto(s, 1, dims, "gamma must broadcast to the normalized axes");
-    ql_expect_broadcast_onto(s, 2, dims, "beta must broadcast to the normalized axes");
+    const char *message = "gamma and beta must match the normalized axes";
+
+    for (uint32_t i = 1; i <= 2; i++) {
+        const struct ql_tensor *tensor = ql_op_input(s->op, i);
+
+        if (!tensor || !ql_expect_broadcast_onto(s, i, dims, message))
+            continue;
+
+        bool exact = tensor->rank == dims->rank;
+        for (uint32_t axis = 0; exact && axis < dims->rank; axis++)
+            exact = tensor->dims[axis] == dims->at[axis];
+        if (!exact)
+            ql_wrong_shape(s, QL_IN(i), "broadcast", message, QL_DIMS_TEXT(dims));
+    }
 }
 
 void
@@ -65,6 +110,11 @@ ql_shapes_layer_norm(struct ql_shapes *s)
 {
     struct ql_dims normalized;
 
+    if (ql_setting_length(s, QL_PARAM_AXES) == 0) {
+        ql_wrong_setting(s, QL_PARAM_AXES, "there is no axis to normalize", "[]",
+                         "at least one axis");
+        return;
+    }
     normalized.rank = 0;
     for (uint64_t i = 0, count = ql_setting_length(s, QL_PARAM_AXES); i < count; i++) {
         double axis = ql_setting(s, QL_PARAM_AXES, i);
@@ -79,7 +129,7 @@ ql_shapes_layer_norm(struct ql_shapes *s)
 void
 ql_shapes_group_norm(struct ql_shapes *s)
 {
-    ql_expect_multiple(s, QL_IN(0), ql_symbol(s, 'C'), ql_setting(s, QL_PARAM_GROUP, 0),
+    ql_expect_multiple(s, 0, ql_symbol(s, 'C'), ql_setting(s, QL_PARAM_GROUP, 0),
                        "group must divide the channels");
 }
 

@@ -69,7 +69,7 @@ ql_shapes_gather_nd(struct ql_shapes *s)
     if (!(batch_dims < indices_rank))
         return;
     for (uint32_t i = 0; i < (uint32_t)batch_dims; i++)
-        ql_expect_dim(s, QL_IN(1), i, s->x->dims[i], "the batch dimensions must agree");
+        ql_expect_dim(s, 1, i, s->x->dims[i], "the batch dimensions must agree");
     if (addressed_by_tuples(s, (uint32_t)batch_dims, &y))
         ql_expect_output(s, 0, &y);
 }
@@ -77,10 +77,20 @@ ql_shapes_gather_nd(struct ql_shapes *s)
 void
 ql_shapes_scatter_nd(struct ql_shapes *s)
 {
+    const char *message = "the updates must match what the indices address";
+    const struct ql_tensor *given = s->op->inputs[2];
+    uint32_t tuple_axes = s->op->inputs[1]->rank - 1;
     struct ql_dims updates;
+    bool counted = true, whole = true;
 
-    if (addressed_by_tuples(s, 0, &updates))
-        ql_expect_input(s, 2, &updates, "the updates must match what the indices address");
+    if (!addressed_by_tuples(s, 0, &updates))
+        return;
+    for (uint32_t i = 0; given->rank == updates.rank && i < updates.rank; i++)
+        *(i < tuple_axes ? &counted : &whole) &= given->dims[i] == updates.at[i];
+    if (counted && !whole)
+        ql_wrong_shape(s, QL_IN(2), "slices", message, QL_DIMS_TEXT(&updates));
+    else
+        ql_expect_input(s, 2, &updates, message);
 }
 
 void
@@ -99,7 +109,12 @@ ql_shapes_batch_permutation(struct ql_shapes *s)
 void
 ql_shapes_non_zero(struct ql_shapes *s)
 {
+    uint64_t elements = ql_tensor_elements(s->x);
+
     ql_set_symbol(s, 'R', s->x->rank);
+    if (s->op->outputs[0]->dims[0] != elements)
+        ql_wrong_shape(s, QL_OUT(0), "capacity", "the output needs a row for every element",
+                       QL_TEXT("[%s,%u]", QL_NUMBER((double)elements), s->x->rank));
 }
 
 /* A sparse tensor's values: one for each entry, over the axes that the indices do not address. */

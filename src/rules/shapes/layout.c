@@ -10,8 +10,10 @@ ql_shapes_reshape(struct ql_shapes *s)
     uint64_t elements = ql_tensor_elements(s->x);
 
     /* Dynamic dimensions are only maxima, and only they use in[1]. */
-    if (y->dynamic_dims)
-        ql_expect_dim(s, QL_IN(1), 0, y->rank, "the shape needs one value for each output axis");
+    if (y->dynamic_dims && !ql_op_input(s->op, 1))
+        ql_missing_input(s, 1, "a dynamic output needs the shape as an input");
+    else if (y->dynamic_dims)
+        ql_expect_dim(s, 1, 0, y->rank, "the shape needs one value for each output axis");
     else if (!s->x->dynamic_dims && ql_tensor_elements(y) != elements)
         ql_wrong_shape(s, QL_OUT(0), "size", "the output must have as many elements as the input",
                        QL_TEXT("%" PRIu64 " elements", elements));
@@ -34,10 +36,13 @@ drops_only_ones(const struct ql_tensor *x, const struct ql_tensor *y)
 void
 ql_shapes_squeeze(struct ql_shapes *s)
 {
+    const struct ql_checker *c = s->checker;
+    struct ql_since since = c->definition->params[ql_param_index(c, QL_PARAM_AXES)].since;
     uint64_t axes;
     struct ql_dims y;
 
-    if (!ql_setting_axes(s, QL_PARAM_AXES, &axes) || !axes) {
+    /* Before there was `axes`, the output alone said which axes go. */
+    if (!ql_setting_axes(s, QL_PARAM_AXES, &axes) || (!axes && c->target->sdk < since.latest)) {
         if (!drops_only_ones(s->x, s->op->outputs[0]))
             ql_wrong_shape(s, QL_OUT(0), "size", "only axes of size 1 can be dropped",
                            "the input's shape, less some of its 1s");
@@ -45,11 +50,12 @@ ql_shapes_squeeze(struct ql_shapes *s)
     }
     y.rank = 0;
     for (uint32_t i = 0; i < s->x->rank; i++) {
-        if (axes >> i & 1)
-            ql_expect_dim(s, QL_IN(0), i, 1, "only axes of size 1 can be dropped");
+        if (axes ? axes >> i & 1 : s->x->dims[i] == 1 && !(s->x->dynamic_dims >> i & 1))
+            ql_expect_dim(s, 0, i, 1, "only axes of size 1 can be dropped");
         else
             ql_dims_add(&y, s->x->dims[i]);
     }
+    ql_dims_keep_one(&y);
     ql_expect_output(s, 0, &y);
 }
 
@@ -113,9 +119,10 @@ ql_shapes_pad(struct ql_shapes *s)
         double most = y.at[i] - reflects;
 
         if (mirrors && fmax(before, after) > most)
-            ql_wrong_setting(s, QL_PARAM_PAD_AMOUNT, "there is too little data to mirror",
-                             QL_NUMBER(fmax(before, after)),
-                             QL_TEXT("at most %s on axis %" PRIu64, QL_NUMBER(most), i));
+            ql_wrong_setting_as(s, QL_PARAM_PAD_AMOUNT, "mirror",
+                                "there is too little data to mirror",
+                                QL_NUMBER(fmax(before, after)),
+                                QL_TEXT("at most %s on axis %" PRIu64, QL_NUMBER(most), i));
         y.at[i] += before + after;
     }
     ql_expect_output(s, 0, &y);
@@ -127,7 +134,7 @@ ql_shapes_channel_shuffle(struct ql_shapes *s)
     uint32_t axis;
 
     if (ql_setting_axis(s, QL_PARAM_AXIS, &axis))
-        ql_expect_multiple(s, QL_IN(0), s->x->dims[axis], ql_setting(s, QL_PARAM_NUM_GROUPS, 0),
+        ql_expect_multiple(s, 0, s->x->dims[axis], ql_setting(s, QL_PARAM_NUM_GROUPS, 0),
                            "num_groups must divide the shuffled axis");
 }
 
@@ -146,9 +153,8 @@ expect_unblocked(struct ql_shapes *s, uint32_t source, const char *message)
                          ql_setting_or(s, QL_PARAM_CROPS, 2 * axis + 1, 0);
         block *= side;
     }
-    y.at[source] = ql_expect_multiple(s, QL_IN(0), y.at[source], block, message)
-                       ? y.at[source] / block
-                       : QL_ANY_SIZE;
+    y.at[source] =
+        ql_expect_multiple(s, 0, y.at[source], block, message) ? y.at[source] / block : QL_ANY_SIZE;
     ql_expect_output(s, 0, &y);
 }
 
@@ -163,7 +169,7 @@ expect_blocked(struct ql_shapes *s, uint32_t destination)
         double side = ql_setting(s, QL_PARAM_BLOCK_SIZE, axis);
         double padded = y.at[axis + 1] + ql_setting_or(s, QL_PARAM_PAD_AMOUNT, 2 * axis, 0) +
                         ql_setting_or(s, QL_PARAM_PAD_AMOUNT, 2 * axis + 1, 0);
-        bool divides = ql_expect_multiple(s, QL_IN(0), padded, side,
+        bool divides = ql_expect_multiple(s, 0, padded, side,
                                           "block_size must divide the height and the width");
 
         y.at[axis + 1] = divides ? padded / side : QL_ANY_SIZE;
@@ -209,8 +215,7 @@ ql_shapes_from_dims(struct ql_shapes *s)
     const struct ql_tensor *output = s->op->outputs[0];
     struct ql_dims y;
 
-    if (!ql_expect_dim(s, QL_IN(0), 0, output->rank,
-                       "there must be one value for each output axis") ||
+    if (!ql_expect_dim(s, 0, 0, output->rank, "there must be one value for each output axis") ||
         !s->x->data || s->x->role != QL_ROLE_STATIC || output->dynamic_dims)
         return;
     for (y.rank = 0; y.rank < output->rank;)

@@ -9,13 +9,13 @@ ql_shapes_fully_connected(struct ql_shapes *s)
     double elements = (double)ql_tensor_elements(s->x);
     struct ql_dims y;
 
-    if (!ql_expect_multiple(s, QL_IN(0), elements, depth,
+    if (!ql_expect_multiple(s, 0, elements, depth,
                             "the input must split into rows as long as the weights'") ||
         isnan(keep_dims))
         return;
     y.rank = 0;
     if (keep_dims != 0) {
-        ql_expect_dim(s, QL_IN(0), s->x->rank - 1, depth,
+        ql_expect_dim(s, 0, s->x->rank - 1, depth,
                       "with keep_dims, the last dimension must match the weights");
         ql_dims_add_from(&y, s->x, 0, s->x->rank - 1);
     } else if (s->x->rank > 1 || elements != depth || s->op->outputs[0]->rank != 1) {
@@ -38,9 +38,9 @@ ql_shapes_matmul(struct ql_shapes *s)
 
     uint32_t flip_a = transpose_a != 0, flip_b = transpose_b != 0;
     double columns = b->dims[b->rank - 1 - flip_b];
-    ql_expect_dim(s, QL_IN(1), b->rank - 2 + flip_b, a->dims[a->rank - 1 - flip_a],
+    ql_expect_dim(s, 1, b->rank - 2 + flip_b, a->dims[a->rank - 1 - flip_a],
                   "the inner dimensions of the product must agree");
-    ql_expect_dim(s, QL_IN(2), 0, columns, "the bias needs one value for each column");
+    ql_expect_dim(s, 2, 0, columns, "the bias needs one value for each column");
     y.rank = 0;
     ql_dims_add_from(&y, a, 0, a->rank - 2);
     if (!ql_broadcast_input(s, 1, b->rank - 2, &y))

@@ -18,7 +18,7 @@ report_rank(struct ql_shapes *s, const struct ql_operand_def *operand, struct ql
     if (operand->shape.text)
         ql_text_add(&expected, ", as %s", operand->shape.text);
     ql_report_departure(
-        s->checker, tensor->rank ? "rank" : "scalar",
+        s->checker, tensor->rank ? "rank" : "rank rank-0",
         &(struct ql_fault){.rule = slot.is_output ? QL_RULE_OUTPUT_SHAPE : QL_RULE_INPUT_RANK,
                            .operand = QL_SLOT_NAME(slot),
                            .tensor = tensor,
@@ -56,8 +56,8 @@ fill_in_pattern(struct ql_shapes *s, const struct ql_shape_pattern *pattern,
     uint32_t start = pattern->open_front ? tensor->rank - pattern->count : 0;
 
     ql_dims_copy(dims, tensor);
-    if (!pattern->open_front && !pattern->open_back)
-        dims->rank = pattern->count;
+    if (pattern->count == 0 && !pattern->open_front && tensor->rank == 1)
+        dims->at[0] = 1; /* converters write a scalar as [1] */
     for (uint32_t i = 0; i < pattern->count; i++)
         dims->at[start + i] = size_for(s, pattern->dims[i], tensor->dims[start + i]);
 }

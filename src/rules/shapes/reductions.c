@@ -11,10 +11,9 @@ ql_shapes_reduce(struct ql_shapes *s)
 
     if (isnan(keep_dims) || !ql_setting_axes(s, name, &axes))
         return;
-    if (!axes && s->x->rank) {
-        ql_wrong_setting(s, name, "there is no axis to reduce", "[]", "at least one axis");
-        return;
-    }
+    if (!axes && s->x->rank)
+        ql_wrong_setting_as(s, name, "no-axes", "there is no axis to reduce", "[]",
+                            "at least one axis");
     y.rank = 0;
     for (uint32_t i = 0; i < s->x->rank; i++) {
         if (!(axes >> i & 1))
@@ -22,6 +21,8 @@ ql_shapes_reduce(struct ql_shapes *s)
         else if (keep_dims != 0)
             ql_dims_add(&y, 1);
     }
+    if (s->op->outputs[0]->rank > 0)
+        ql_dims_keep_one(&y);
     for (uint32_t i = 0; i < s->op->output_count; i++)
         ql_expect_output(s, i, &y);
 }

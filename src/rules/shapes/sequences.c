@@ -28,7 +28,7 @@ expect_sequence(struct ql_shapes *s, char output_size, uint32_t state, uint32_t 
     if (!isnan(time_major)) {
         double batch = s->x->dims[s->x->rank == 3 && time_major != 0];
 
-        ql_expect_dim(s, QL_IN(state), state_batch_axis, batch,
+        ql_expect_dim(s, state, state_batch_axis, batch,
                       "the state must have the input's batch, which time_major places");
         ql_set_symbol(s, 'B', batch);
     }
@@ -44,9 +44,7 @@ expect_companions(struct ql_shapes *s, uint32_t present, uint32_t given, uint32_
 {
     for (uint32_t missing = present & given ? needed & ~present : 0; missing;
          missing &= missing - 1)
-        QL_DEPARTURE(s->checker, QL_RULE_OPERAND_COUNT,
-                     .operand = QL_SLOT_NAME(QL_IN((uint32_t)__builtin_ctz(missing))),
-                     .message = message, .actual = "none", .expected = "a tensor");
+        ql_missing_input(s, (uint32_t)__builtin_ctz(missing), message);
 }
 
 void
@@ -71,7 +69,7 @@ ql_shapes_lstm(struct ql_shapes *s)
     expect_companions(s, present, INPUT(LSTM_PROJECTION_BIAS), INPUT(LSTM_PROJECTION),
                       "a projection bias needs projection weights");
     if (!(present & INPUT(LSTM_PROJECTION)))
-        ql_expect_dim(s, QL_IN(4), 1, ql_symbol(s, 'U'),
+        ql_expect_dim(s, 4, 1, ql_symbol(s, 'U'),
                       "with no projection, the recurrent weights must be square");
     expect_sequence(s, 'P', ql_op_input(s->op, 10) ? 10 : 11, 0);
 }
@@ -113,10 +111,9 @@ ql_shapes_stft(struct ql_shapes *s)
     double onesided = ql_setting(s, QL_PARAM_ONESIDED, 0);
 
     if (s->x->dims[2] != 1 && s->x->dims[2] != 2)
-        ql_wrong_shape(s, QL_IN(0), "last-size", "a sample is real or complex",
-                       "[B,T,1] or [B,T,2]");
+        ql_wrong_shape(s, QL_IN(0), "size", "a sample is real or complex", "[B,T,1] or [B,T,2]");
     if (ql_setting_given(s, QL_PARAM_FRAME_LENGTH))
-        ql_expect_dim(s, QL_IN(1), 0, length, "the window must be as long as a frame");
+        ql_expect_dim(s, 1, 0, length, "the window must be as long as a frame");
     else if (window)
         length = window->dims[0];
     else
@@ -138,13 +135,30 @@ void
 ql_shapes_hadamard(struct ql_shapes *s)
 {
     if (__builtin_popcount(s->x->dims[s->x->rank - 1]) != 1)
-        ql_wrong_shape(s, QL_IN(0), "last-size", "the transform halves the last axis down to 1",
+        ql_wrong_shape(s, QL_IN(0), "size", "the transform halves the last axis down to 1",
                        "a last dimension that is a power of two");
+}
+
+static void
+expect_table_ends_at_last_position(struct ql_shapes *s, const struct ql_tensor *positions)
+{
+    const struct ql_tensor *table = s->op->inputs[1];
+    double rows = 0;
+
+    if (positions->role != QL_ROLE_STATIC || !positions->data)
+        return;
+    for (uint64_t i = 0, count = ql_tensor_elements(positions); i < count; i++)
+        rows = fmax(rows, ql_tensor_value(positions, i) + 1);
+    if (table->dims[0] != rows)
+        ql_wrong_shape(s, QL_IN(1), table->dims[0] > rows ? "unused-rows" : "size",
+                       "the tables must end at the largest static position",
+                       QL_TEXT("%s rows", QL_NUMBER(rows)));
 }
 
 void
 ql_shapes_rotary_embedding(struct ql_shapes *s)
 {
+    const struct ql_tensor *positions = ql_op_input(s->op, 3);
     double head = ql_symbol(s, 'D');
     double rotated = ql_setting_given(s, QL_PARAM_ROTARY_EMBEDDING_DIM)
                          ? ql_setting(s, QL_PARAM_ROTARY_EMBEDDING_DIM, 0)
@@ -157,7 +171,10 @@ ql_shapes_rotary_embedding(struct ql_shapes *s)
                          QL_TEXT("an even number from 2 to %s", QL_NUMBER(head)));
         return;
     }
-    if (ql_op_input(s->op, 3))
+    if (positions)
         table = (struct ql_dims){2, {QL_ANY_SIZE, rotated / 2}};
-    ql_expect_input(s, 1, &table, "the tables need one angle for each position and rotated pair");
+    if (ql_expect_input(s, 1, &table,
+                        "the tables need one angle for each position and rotated pair") &&
+        positions)
+        expect_table_ends_at_last_position(s, positions);
 }

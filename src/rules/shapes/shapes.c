@@ -97,31 +97,52 @@ ql_wrong_shape(struct ql_shapes *s, struct ql_slot slot, const char *aspect, con
 }
 
 void
+ql_wrong_setting_as(struct ql_shapes *s, enum ql_param_name name, const char *aspect,
+                    const char *message, const char *actual, const char *expected)
+{
+    struct ql_checker *c = s->checker;
+
+    ql_report_departure(
+        c, aspect,
+        &(struct ql_fault){.rule = QL_RULE_PARAMETER_RANGE,
+                           .operand = c->definition->params[ql_param_index(c, name)].name,
+                           .message = message,
+                           .actual = actual,
+                           .expected = expected});
+}
+
+void
 ql_wrong_setting(struct ql_shapes *s, enum ql_param_name name, const char *message,
                  const char *actual, const char *expected)
 {
-    const struct ql_checker *c = s->checker;
+    ql_wrong_setting_as(s, name, NULL, message, actual, expected);
+}
 
-    QL_DEPARTURE(s->checker, QL_RULE_PARAMETER_RANGE,
-                 .operand = c->definition->params[ql_param_index(c, name)].name, .message = message,
-                 .actual = actual, .expected = expected);
+void
+ql_missing_input(struct ql_shapes *s, uint32_t index, const char *message)
+{
+    QL_DEPARTURE(s->checker, QL_RULE_OPERAND_COUNT, .operand = QL_SLOT_NAME(QL_IN(index)),
+                 .message = message, .actual = "none", .expected = "a tensor");
 }
 
 /* How the tensor departs from the dimensions, by the names of enforcement.csv; NULL if it fits. */
 static const char *
-difference(const struct ql_tensor *tensor, const struct ql_dims *dims)
+difference(const struct ql_tensor *tensor, const struct ql_dims *dims, uint32_t exempt_axes)
 {
     uint64_t differing = 0;
 
     if (tensor->rank != dims->rank)
-        return dims->rank == 0 && tensor->rank == 1 && tensor->dims[0] == 1 ? NULL : "rank";
+        return dims->rank == 0 && tensor->rank == 1 && tensor->dims[0] == 1 ? "scalar" : "rank";
     for (uint32_t i = 0; i < dims->rank; i++)
         differing |= (uint64_t)ql_sizes_differ(tensor->dims[i], dims->at[i]) << i;
+    differing &= ~(uint64_t)exempt_axes;
     if (!differing)
         return NULL;
-    if (differing == (uint64_t)1 << (dims->rank - 1))
-        return "last-size";
-    return differing == 1 ? "first-size" : "size";
+
+    uint64_t last = (uint64_t)1 << (dims->rank - 1);
+    if (differing == last)
+        return "size outer last";
+    return differing & ~(last | 1) ? "size" : "size outer";
 }
 
 static bool
@@ -139,7 +160,8 @@ ql_expect_input(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims,
                 const char *message)
 {
     const struct ql_tensor *tensor = ql_op_input(s->op, index);
-    const char *aspect = tensor ? difference(tensor, dims) : NULL;
+    /* A dynamic dimension is only a maximum, so two inputs' need not agree. */
+    const char *aspect = tensor ? difference(tensor, dims, tensor->dynamic_dims) : NULL;
 
     if (aspect)
         ql_wrong_shape(s, QL_IN(index), aspect,
@@ -152,7 +174,7 @@ bool
 ql_expect_output(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims)
 {
     const struct ql_tensor *tensor = ql_op_output(s->op, index);
-    const char *aspect = tensor ? difference(tensor, dims) : NULL;
+    const char *aspect = tensor ? difference(tensor, dims, 0) : NULL;
 
     if (aspect)
         report_shape(s, QL_OUT(index), aspect,
@@ -166,59 +188,59 @@ ql_expect_output(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims
 }
 
 bool
-ql_expect_dim(struct ql_shapes *s, struct ql_slot slot, uint32_t axis, double size,
-              const char *message)
+ql_expect_dim(struct ql_shapes *s, uint32_t input, uint32_t axis, double size, const char *message)
 {
-    const struct ql_tensor *tensor = ql_slot_tensor(s->op, slot);
+    const struct ql_tensor *tensor = ql_op_input(s->op, input);
     struct ql_dims dims;
 
     if (!tensor || axis >= tensor->rank || !ql_sizes_differ(tensor->dims[axis], size))
         return true;
     ql_dims_copy(&dims, tensor);
     dims.at[axis] = size;
-    ql_wrong_shape(s, slot, difference(tensor, &dims), message, QL_DIMS_TEXT(&dims));
-    return false;
+    return ql_expect_input(s, input, &dims, message);
 }
 
 bool
-ql_expect_multiple(struct ql_shapes *s, struct ql_slot slot, double size, double divisor,
+ql_expect_multiple(struct ql_shapes *s, uint32_t input, double size, double divisor,
                    const char *message)
 {
     if (!ql_leaves_remainder(size, divisor))
         return true;
-    ql_wrong_shape(s, slot, "remainder", message,
+    ql_wrong_shape(s, QL_IN(input), "remainder", message,
                    QL_TEXT("a multiple of %s in place of %s", QL_NUMBER(divisor), QL_NUMBER(size)));
     return false;
 }
 
-void
+bool
 ql_expect_broadcast_onto(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims,
                          const char *message)
 {
     const struct ql_tensor *tensor = ql_op_input(s->op, index);
-    const char *aspect = NULL;
+    const char *aspect = tensor && tensor->rank > dims->rank ? "rank" : NULL;
 
-    for (uint32_t back = 1; tensor && back <= tensor->rank; back++) {
+    for (uint32_t back = 1; tensor && !aspect && back <= tensor->rank; back++) {
         uint32_t size = tensor->dims[tensor->rank - back];
 
-        if (size != 1 && (back > dims->rank || ql_sizes_differ(size, dims->at[dims->rank - back])))
+        if (size != 1 && ql_sizes_differ(size, dims->at[dims->rank - back]))
             aspect = "size";
     }
     if (aspect)
         ql_wrong_shape(s, QL_IN(index), aspect, message,
                        QL_TEXT("a shape that broadcasts to %s", QL_DIMS_TEXT(dims)));
+    return !aspect;
 }
 
 bool
 ql_broadcast_input(struct ql_shapes *s, uint32_t index, uint32_t rank, struct ql_dims *dims)
 {
     const uint32_t *sizes = s->op->inputs[index]->dims;
+    uint32_t dynamic = s->op->inputs[index]->dynamic_dims;
     uint32_t old_rank = dims->rank;
 
     for (uint32_t back = 1; back <= rank && back <= old_rank; back++) {
         double a = dims->at[old_rank - back], b = sizes[rank - back];
 
-        if (a != b && a != 1 && b != 1) {
+        if (a != b && a != 1 && b != 1 && !(dynamic >> (rank - back) & 1)) {
             ql_wrong_shape(s, QL_IN(index), "size", "the inputs do not broadcast together",
                            QL_TEXT("a shape that broadcasts with %s", QL_DIMS_TEXT(dims)));
             return false;
@@ -226,8 +248,8 @@ ql_broadcast_input(struct ql_shapes *s, uint32_t index, uint32_t rank, struct ql
     }
     dims->rank = rank > old_rank ? rank : old_rank;
     for (uint32_t back = 1; back <= dims->rank; back++) {
-        double a = back <= old_rank ? dims->at[old_rank - back] : 0;
-        double b = back <= rank ? sizes[rank - back] : 0;
+        double a = back <= old_rank ? dims->at[old_rank - back] : 1;
+        double b = back <= rank ? sizes[rank - back] : 1;
 
         /* The larger wins, so 0 against 1 gives 1, unlike in NumPy. */
         dims->at[dims->rank - back] = a > b ? a : b;

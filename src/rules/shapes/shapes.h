@@ -53,6 +53,14 @@ ql_dims_copy(struct ql_dims *dims, const struct ql_tensor *tensor)
     ql_dims_add_from(dims, tensor, 0, tensor->rank);
 }
 
+/* For the ops that give [1] where nothing is left of a shape. */
+static inline void
+ql_dims_keep_one(struct ql_dims *dims)
+{
+    if (dims->rank == 0)
+        ql_dims_add(dims, 1);
+}
+
 static inline double
 ql_last_dim(const struct ql_tensor *tensor)
 {
@@ -86,17 +94,17 @@ uint64_t ql_setting_length(const struct ql_shapes *s, enum ql_param_name name);
 bool ql_setting_axis(const struct ql_shapes *s, enum ql_param_name name, uint32_t *axis);
 bool ql_setting_axes(const struct ql_shapes *s, enum ql_param_name name, uint64_t *mask);
 
-/* These pass an operand that is left out, and take [1] for a scalar. */
+/* These pass an operand that is left out. */
 bool ql_expect_input(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims,
                      const char *message);
 bool ql_expect_output(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims);
-bool ql_expect_dim(struct ql_shapes *s, struct ql_slot slot, uint32_t axis, double size,
+bool ql_expect_dim(struct ql_shapes *s, uint32_t input, uint32_t axis, double size,
                    const char *message);
-bool ql_expect_multiple(struct ql_shapes *s, struct ql_slot slot, double size, double divisor,
+bool ql_expect_multiple(struct ql_shapes *s, uint32_t input, double size, double divisor,
                         const char *message);
 
 /* The input must broadcast to `dims` without enlarging them. */
-void ql_expect_broadcast_onto(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims,
+bool ql_expect_broadcast_onto(struct ql_shapes *s, uint32_t index, const struct ql_dims *dims,
                               const char *message);
 
 /* Widens `dims` by the first `rank` dimensions of an input. False when they clash. */
@@ -107,6 +115,12 @@ void ql_wrong_shape(struct ql_shapes *s, struct ql_slot slot, const char *aspect
                     const char *message, const char *expected) __attribute__((cold));
 void ql_wrong_setting(struct ql_shapes *s, enum ql_param_name name, const char *message,
                       const char *actual, const char *expected) __attribute__((cold));
+
+void ql_wrong_setting_as(struct ql_shapes *s, enum ql_param_name name, const char *aspect,
+                         const char *message, const char *actual, const char *expected)
+    __attribute__((cold));
+void ql_missing_input(struct ql_shapes *s, uint32_t index, const char *message)
+    __attribute__((cold));
 
 const char *ql_dims_describe(const struct ql_dims *dims, struct ql_text *text);
 

@@ -48,6 +48,10 @@ ql_shapes_pack(struct ql_shapes *s)
 void
 ql_shapes_one_hot(struct ql_shapes *s)
 {
+    if (ql_setting_given(s, QL_PARAM_OFF_VALUE) && !ql_setting_given(s, QL_PARAM_ON_VALUE))
+        QL_DEPARTURE(s->checker, QL_RULE_MISSING_PARAMETER, .operand = "on_value",
+                     .message = "on_value is required with off_value", .actual = "none",
+                     .expected = "scalar");
     expect_new_axis(s, ql_setting(s, QL_PARAM_DEPTH, 0));
 }
 
@@ -78,18 +82,27 @@ ql_shapes_unpack(struct ql_shapes *s)
         ql_expect_output(s, i, &y);
 }
 
+/* Of a required parameter: not even its length is known. */
+static bool
+is_lost(const struct ql_shapes *s, enum ql_param_name name)
+{
+    return ql_param_given(s->checker, ql_param_index(s->checker, name))->value_lost;
+}
+
 void
 ql_shapes_split(struct ql_shapes *s)
 {
-    const struct ql_param *given =
-        ql_param_given(s->checker, ql_param_index(s->checker, QL_PARAM_SPLIT_INDEX));
+
     uint64_t cuts = ql_setting_length(s, QL_PARAM_SPLIT_INDEX);
     uint32_t axis;
     struct ql_dims y;
 
-    if (!ql_setting_axis(s, QL_PARAM_AXIS, &axis) || given->value_lost ||
+    if (!ql_setting_axis(s, QL_PARAM_AXIS, &axis) || is_lost(s, QL_PARAM_SPLIT_INDEX) ||
         !expect_output_count(s, cuts + 1, "there must be one more output than cuts"))
         return;
+    if (cuts == 0)
+        ql_wrong_setting_as(s, QL_PARAM_SPLIT_INDEX, "empty", "there is nothing to split", "[]",
+                            "at least one cut");
     ql_dims_copy(&y, s->x);
 
     double start = 0, size = y.at[axis];
@@ -123,37 +136,62 @@ read_mask(const struct ql_shapes *s, enum ql_param_name name, uint32_t *mask)
     return !isnan(value);
 }
 
+struct range {
+    double begin;
+    double end;
+    double step;
+};
+
+static void
+report_range(struct ql_shapes *s, const char *aspect, const char *message, struct range range,
+             double size, const char *expected)
+{
+    ql_wrong_setting_as(s, QL_PARAM_RANGES, aspect, message,
+                        QL_TEXT("[%s,%s,%s] for size %s", QL_NUMBER(range.begin),
+                                QL_NUMBER(range.end), QL_NUMBER(range.step), QL_NUMBER(size)),
+                        expected);
+}
+
+/* As Python reads a bound, which is also how HTP reads one that the definition forbids. */
+static double
+within_axis(double bound, double size, double step)
+{
+    double least = step < 0 ? -1 : 0;
+    double counted = bound < 0 ? bound + size : bound;
+
+    if (counted < least)
+        return least;
+    return counted > least + size ? least + size : counted;
+}
+
 static double
 slice_length(struct ql_shapes *s, const struct slice_masks *masks, uint64_t row, double size)
 {
-    double begin = ql_setting(s, QL_PARAM_RANGES, 3 * row);
-    double end = ql_setting(s, QL_PARAM_RANGES, 3 * row + 1);
-    double step = ql_setting(s, QL_PARAM_RANGES, 3 * row + 2);
-    bool shrinks = masks->shrink >> row & 1;
-    const char *expected = NULL;
+    const struct range given = {ql_setting(s, QL_PARAM_RANGES, 3 * row),
+                                ql_setting(s, QL_PARAM_RANGES, 3 * row + 1),
+                                ql_setting(s, QL_PARAM_RANGES, 3 * row + 2)};
+    double step = given.step;
+    double begin = masks->begin >> row & 1 ? (step < 0 ? size - 1 : 0) : given.begin;
+    double end = masks->end >> row & 1 ? (step < 0 ? -1 : size) : given.end;
 
-    if (masks->begin >> row & 1)
-        begin = step < 0 ? size - 1 : 0;
-    if (masks->end >> row & 1)
-        end = step < 0 ? -1 : size;
-    if (begin < 0 || begin >= size)
-        expected = "a begin within the axis";
-    else if (shrinks)
-        return 1;
-    else if (end < -1 || end > size)
-        expected = "an end from -1 to the size of the axis";
-    else if (step == 0 || (step < 0 && begin < end))
-        expected = "a step from the begin towards the end";
-    if (expected) {
-        ql_wrong_setting(s, QL_PARAM_RANGES, "a range does not lie within its axis",
-                         QL_TEXT("[%s,%s,%s] for size %s", QL_NUMBER(begin), QL_NUMBER(end),
-                                 QL_NUMBER(step), QL_NUMBER(size)),
-                         expected);
+    if (isnan(step))
         return QL_ANY_SIZE;
+    if (masks->shrink >> row & 1) {
+        step = 1;
+        end = size;
     }
 
-    double length = ceil((end - begin) / step);
-    return length < 1 ? 1 : length;
+    double first = within_axis(begin, size, step);
+    double last = step < 0 && end < 0 ? -1 : within_axis(end, size, step);
+    if ((last - first) * step <= 0) {
+        report_range(s, step == 0 ? NULL : "empty", "a range selects nothing", given, size,
+                     "a step from the begin towards the end");
+        return QL_ANY_SIZE;
+    }
+    if (first != begin || last != end)
+        report_range(s, "wrapped", "a range does not lie within its axis", given, size,
+                     QL_TEXT("[%s,%s,%s]", QL_NUMBER(first), QL_NUMBER(last), QL_NUMBER(step)));
+    return ceil((last - first) / step);
 }
 
 void
@@ -163,8 +201,7 @@ ql_shapes_strided_slice(struct ql_shapes *s)
     struct slice_masks masks;
     struct ql_dims y;
 
-    if (ql_param_given(s->checker, ql_param_index(s->checker, QL_PARAM_RANGES))->value_lost ||
-        !read_mask(s, QL_PARAM_BEGIN_MASK, &masks.begin) ||
+    if (is_lost(s, QL_PARAM_RANGES) || !read_mask(s, QL_PARAM_BEGIN_MASK, &masks.begin) ||
         !read_mask(s, QL_PARAM_END_MASK, &masks.end) ||
         !read_mask(s, QL_PARAM_SHRINK_AXES, &masks.shrink) ||
         !read_mask(s, QL_PARAM_NEW_AXES_MASK, &masks.new_axes))

@@ -54,21 +54,33 @@ ql_shapes_convolution(struct ql_shapes *s)
 {
     double group = ql_setting(s, QL_PARAM_GROUP, 0);
 
-    if (ql_expect_multiple(s, QL_IN(0), ql_symbol(s, 'C'), group,
-                           "group must divide the input channels"))
-        ql_expect_dim(s, QL_IN(1), s->x->rank - 2, ql_symbol(s, 'C') / group,
+    if (ql_expect_multiple(s, 0, ql_symbol(s, 'C'), group, "group must divide the input channels"))
+        ql_expect_dim(s, 1, s->x->rank - 2, ql_symbol(s, 'C') / group,
                       "the filter must span the input channels of one group");
-    ql_expect_multiple(s, QL_IN(1), ql_symbol(s, 'O'), group,
-                       "group must divide the output channels");
+    ql_expect_multiple(s, 1, ql_symbol(s, 'O'), group, "group must divide the output channels");
     expect_convolved(s);
 }
 
 void
 ql_shapes_depthwise_convolution(struct ql_shapes *s)
 {
-    ql_expect_multiple(s, QL_IN(1), ql_symbol(s, 'O'), ql_symbol(s, 'C'),
+    ql_expect_multiple(s, 1, ql_symbol(s, 'O'), ql_symbol(s, 'C'),
                        "the output channels must be a multiple of the input channels");
     expect_convolved(s);
+}
+
+/* An output that is too large on an unpadded axis is a fault of its own. Returns the size to
+ * expect. */
+static double
+report_overhang(struct ql_shapes *s, uint32_t axis, double size)
+{
+    const struct ql_tensor *output = s->op->outputs[0];
+
+    if (output->rank != s->x->rank || !(output->dims[axis] > size))
+        return size;
+    ql_wrong_shape(s, QL_OUT(0), "overhang", "the output is larger than the filter reaches",
+                   QL_TEXT("%s on axis %u", QL_NUMBER(size), axis));
+    return output->dims[axis];
 }
 
 void
@@ -89,12 +101,12 @@ ql_shapes_transposed_convolution(struct ql_shapes *s)
                              QL_TEXT("less than %s", QL_NUMBER(window.stride)));
         y.at[axis + 1] =
             (y.at[axis + 1] - 1) * window.stride + window.extent - window.padding + extra;
+        if (window.padding == 0)
+            y.at[axis + 1] = report_overhang(s, axis + 1, y.at[axis + 1]);
     }
     y.at[y.rank - 1] = ql_last_dim(filter) * group;
-    ql_expect_multiple(s, QL_IN(0), ql_symbol(s, 'C'), group,
-                       "group must divide the input channels");
-    ql_expect_dim(s, QL_IN(2), 0, y.at[y.rank - 1],
-                  "the bias needs one value for each output channel");
+    ql_expect_multiple(s, 0, ql_symbol(s, 'C'), group, "group must divide the input channels");
+    ql_expect_dim(s, 2, 0, y.at[y.rank - 1], "the bias needs one value for each output channel");
     ql_expect_output(s, 0, &y);
 }
 
