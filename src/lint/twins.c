@@ -12,7 +12,7 @@
 /* Numbers the distinct keys. Each is built up in `key`, and kept only if it is new. */
 struct sorter {
     struct ql_index index;
-    struct ql_arena kept;
+    struct ql_arena *kept;
     char *key;
     size_t length;
     size_t capacity;
@@ -58,7 +58,7 @@ finish_key(struct sorter *s)
     uint32_t number = 0;
 
     if (!s->out_of_memory && !ql_index_find(&s->index, s->key, s->length, &number)) {
-        const char *copy = ql_arena_copy(&s->kept, s->key, s->length, 1);
+        const char *copy = ql_arena_copy(s->kept, s->key, s->length, 1);
 
         s->out_of_memory = !copy || !ql_index_add(&s->index, copy, s->length, &number);
     }
@@ -136,7 +136,6 @@ static bool
 finish_sorter(struct sorter *s)
 {
     ql_index_free(&s->index);
-    ql_arena_free(&s->kept);
     free(s->key);
     return !s->out_of_memory;
 }
@@ -144,11 +143,12 @@ finish_sorter(struct sorter *s)
 const uint32_t *
 ql_find_twins(const struct ql_graph *graph, struct ql_arena *arena)
 {
-    struct finder f = {.graph = graph};
+    struct ql_arena scratch = {0};
+    struct finder f = {.graph = graph, .tensors.kept = &scratch, .ops.kept = &scratch};
     uint32_t *twins = ql_arena_alloc(arena, graph->node_count, sizeof *twins);
-    uint32_t *firsts = ql_arena_alloc(&f.ops.kept, graph->node_count, sizeof *firsts);
+    uint32_t *firsts = ql_arena_alloc(&scratch, graph->node_count, sizeof *firsts);
 
-    f.tensor_numbers = ql_arena_alloc(&f.ops.kept, graph->tensor_count, sizeof *f.tensor_numbers);
+    f.tensor_numbers = ql_arena_alloc(&scratch, graph->tensor_count, sizeof *f.tensor_numbers);
 
     bool ok = twins && firsts && f.tensor_numbers;
     for (size_t i = 0; ok && i < graph->tensor_count; i++)
@@ -163,5 +163,6 @@ ql_find_twins(const struct ql_graph *graph, struct ql_arena *arena)
     }
     ok &= finish_sorter(&f.tensors);
     ok &= finish_sorter(&f.ops);
+    ql_arena_free(&scratch);
     return ok ? twins : NULL;
 }

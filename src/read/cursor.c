@@ -132,8 +132,8 @@ ql_cursor_peek(struct ql_cursor *c)
 }
 
 /* A value of the wrong kind may be broken too, and that is the better thing to report. */
-static void
-fail_kind(struct ql_cursor *c, const char *what, const char *kind)
+void
+ql_cursor_fail_kind(struct ql_cursor *c, const char *what, const char *kind)
 {
     const char *at = c->position.at;
 
@@ -154,7 +154,10 @@ decode(struct ql_cursor *c, struct ql_span token)
         json_decref(value);
         return ql_cursor_allocated(c, NULL);
     }
-    if (!value)
+    if (!value && json_error_code(&fault) == json_error_null_character)
+        ql_cursor_fail(c, token.chars, QNNLINT_ERROR_INPUT,
+                       "a string may not hold a NUL character");
+    else if (!value)
         ql_cursor_fail(c, token.chars, QNNLINT_ERROR_INPUT, "broken JSON: %s", fault.text);
     return value;
 }
@@ -277,7 +280,7 @@ ql_cursor_open_object(struct ql_cursor *c, const char *what)
     if (ql_cursor_peek(c) == QL_JSON_OBJECT)
         enter(c);
     else
-        fail_kind(c, what, "an object");
+        ql_cursor_fail_kind(c, what, "an object");
 }
 
 void
@@ -286,7 +289,7 @@ ql_cursor_open_array(struct ql_cursor *c, const char *what)
     if (ql_cursor_peek(c) == QL_JSON_ARRAY)
         enter(c);
     else
-        fail_kind(c, what, "an array");
+        ql_cursor_fail_kind(c, what, "an array");
 }
 
 static bool
@@ -385,7 +388,7 @@ ql_cursor_string(struct ql_cursor *c, const char *what)
 {
     if (ql_cursor_peek(c) == QL_JSON_STRING)
         return take_string(c);
-    fail_kind(c, what, "a string");
+    ql_cursor_fail_kind(c, what, "a string");
     return (struct ql_span){"", 0};
 }
 
@@ -398,7 +401,7 @@ ql_cursor_number(struct ql_cursor *c, const char *what)
         return take_number(c, true);
     if (kind == QL_JSON_BOOL)
         return take_keyword(c);
-    fail_kind(c, what, "a number");
+    ql_cursor_fail_kind(c, what, "a number");
     return 0;
 }
 

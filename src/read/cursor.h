@@ -89,6 +89,9 @@ int64_t ql_cursor_integer(struct ql_cursor *c, const char *what, int64_t least, 
 void ql_cursor_fail(struct ql_cursor *c, const char *at, enum qnnlint_status status,
                     const char *format, ...) __attribute__((format(printf, 4, 5)));
 
+/* Fails at the next value as "WHAT must be KIND". */
+void ql_cursor_fail_kind(struct ql_cursor *c, const char *what, const char *kind);
+
 /* Passes an allocation through, failing when it is NULL. */
 void *ql_cursor_allocated(struct ql_cursor *c, void *memory);
 

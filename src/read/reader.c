@@ -44,11 +44,20 @@ fail_name(struct ql_reader *r, const char *at, const char *what, const struct ql
                    ql_suggestions_describe(near, &(struct ql_text){0}));
 }
 
+/* For a value that is not a name. */
+static uint32_t
+read_number(struct ql_cursor *c, const char *what)
+{
+    if (ql_cursor_peek(c) != QL_JSON_NUMBER)
+        ql_cursor_fail_kind(c, what, "a name or a number");
+    return (uint32_t)ql_cursor_integer(c, what, 0, UINT32_MAX);
+}
+
 uint32_t
 ql_read_code(struct ql_reader *r, const char *what, const struct ql_enumeration *names)
 {
     if (ql_cursor_peek(&r->cursor) != QL_JSON_STRING)
-        return (uint32_t)ql_cursor_integer(&r->cursor, what, 0, UINT32_MAX);
+        return read_number(&r->cursor, what);
 
     const char *at = r->cursor.position.at;
     struct ql_span text = ql_cursor_string(&r->cursor, what);
@@ -88,4 +97,14 @@ ql_read_datatype_text(struct ql_reader *r, const char *at, struct ql_span text)
         fail_name(r, at, "datatype", &near);
     }
     return datatype;
+}
+
+enum ql_datatype
+ql_read_datatype(struct ql_reader *r)
+{
+    if (ql_cursor_peek(&r->cursor) != QL_JSON_STRING)
+        return ql_datatype_from_code(read_number(&r->cursor, "data_type"));
+
+    const char *at = r->cursor.position.at;
+    return ql_read_datatype_text(r, at, ql_cursor_string(&r->cursor, "data_type"));
 }

@@ -34,6 +34,7 @@ enum {
 };
 
 uint32_t ql_read_code(struct ql_reader *r, const char *what, const struct ql_enumeration *names);
+enum ql_datatype ql_read_datatype(struct ql_reader *r);
 /* `text` is a name or a decimal code, found at `at`. */
 enum ql_datatype ql_read_datatype_text(struct ql_reader *r, const char *at, struct ql_span text);
 

@@ -64,18 +64,6 @@ read_type(struct ql_reader *r, struct ql_tensor *tensor)
                        code);
 }
 
-static enum ql_datatype
-read_datatype(struct ql_reader *r)
-{
-    struct ql_cursor *c = &r->cursor;
-
-    if (ql_cursor_peek(c) != QL_JSON_STRING)
-        return ql_datatype_from_code((uint32_t)ql_cursor_integer(c, "data_type", 0, UINT32_MAX));
-
-    const char *at = c->position.at;
-    return ql_read_datatype_text(r, at, ql_cursor_string(c, "data_type"));
-}
-
 /* Reads a number for each dimension. Returns how many. */
 static uint32_t
 read_per_dim(struct ql_cursor *c, const char *what, const char *each, int64_t most,
@@ -146,7 +134,7 @@ read_field(struct ql_reader *r, enum field field, struct ql_tensor *tensor, stru
         read_type(r, tensor);
         break;
     case DATA_TYPE:
-        tensor->datatype = read_datatype(r);
+        tensor->datatype = ql_read_datatype(r);
         break;
     case DIMS:
         read_dims(r, tensor);

@@ -17,7 +17,7 @@
 #define TMP(name) TENSOR(name, "NATIVE")
 #define OP(name, type, inputs, output)                                                             \
     "'" name "': {'type': '" type "', 'input_names': [" inputs "], 'output_names': ['" output "']" \
-                                                                                              "}"
+    "}"
 #define RELU(name, input, output) OP(name, "Relu", "'" input "'", output)
 #define CUSTOM(name, input, output)                                                                \
     "'" name "': {'package': 'Mine', 'type': 'Swish', 'input_names': ['" input "'],"               \
@@ -165,8 +165,13 @@ START_TEST(an_sdk_beyond_the_tables_is_noted)
 
 START_TEST(with_no_chip_the_result_says_what_it_needs)
 {
-    lint(ONE_RELU, "htp");
-    ck_assert_msg(strstr(result.needs, "FP16"), "%s", result.needs);
+#define WIDE(name, type)                                                                           \
+    "'" name "': {'type': '" type "', 'data_type': 1046, 'dims': [4, 4],"                          \
+    "'quant_params': {'scale_offset': {'scale': 1, 'offset': -32768}}}"
+    lint(GRAPH(IN "," OUT "," WIDE("a", "APP_WRITE") "," WIDE("b", "APP_READ"),
+               OP("m", "MatMul", "'a', 'a'", "b") "," RELU("n", "x", "y")),
+         "htp");
+    ck_assert_pstr_eq(result.needs, "v73 or later, FP16");
     ck_assert_ptr_null(result.target.soc);
 
     lint(ONE_RELU, "sm8650@2.39");
@@ -176,11 +181,14 @@ START_TEST(with_no_chip_the_result_says_what_it_needs)
                      "g.json htp SM8650 v75 2.39");
 }
 
-START_TEST(like_nodes_each_get_their_own_findings)
+START_TEST(twins_share_a_pass_but_have_their_own_findings)
 {
-    lint(TWO_RELUS, "qcs6490");
-    ck_assert_uint_eq(result.summary.rejected, 2);
-    ck_assert_str_eq(result.findings[result.finding_count - 1].node, "n");
+    static const char twins[] =
+        GRAPH(IN "," OUT "," TENSOR("z", "APP_READ"), RELU("m", "x", "y") "," RELU("n", "x", "z"));
+
+    ck_assert_pstr_eq(lint(twins, "sm8650"), "");
+    ck_assert_uint_eq(survey.twins[1], 0);
+    ck_assert_pstr_eq(lint(twins, "qcs6490"), "fp16 m;fp16 n;");
     ck_assert_str_eq(result.findings[0].cause, result.findings[0].message);
 }
 
@@ -289,8 +297,10 @@ START_TEST(each_allocation_may_fail)
             "o", "z", "y") "," RELU("p", "x", "y")));
     char name[QL_MAX_NAME_BYTES] = {0};
 
-    graph.nodes[0].op.name = memset(name, 'n', (size_t)_i * 16);
-    ck_assert_uint_gt(assert_survives_each_allocation(lint_and_rank, &graph), 5);
+    for (size_t length = 0; length < sizeof name; length += 16) {
+        graph.nodes[0].op.name = memset(name, 'n', length);
+        ck_assert_uint_gt(assert_survives_each_allocation(lint_and_rank, &graph), 5);
+    }
 }
 
 static const struct {
@@ -326,10 +336,10 @@ add_tests(TCase *tests)
     tcase_add_test(tests, state_and_omitted_operands_are_no_flaw);
     tcase_add_test(tests, an_sdk_beyond_the_tables_is_noted);
     tcase_add_test(tests, with_no_chip_the_result_says_what_it_needs);
-    tcase_add_test(tests, like_nodes_each_get_their_own_findings);
+    tcase_add_test(tests, twins_share_a_pass_but_have_their_own_findings);
     tcase_add_loop_test(tests, twins_differ_in_names_alone, 0, QL_COUNT(pairs));
     tcase_add_test(tests, custom_ops_go_to_the_judge);
     tcase_add_test(tests, the_outline_links_each_producer_once);
-    tcase_add_loop_test(tests, each_allocation_may_fail, 0, QL_MAX_NAME_BYTES / 16);
+    tcase_add_test(tests, each_allocation_may_fail);
     tcase_add_loop_test(tests, multiply_accumulates, 0, QL_COUNT(macs));
 }

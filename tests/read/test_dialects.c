@@ -266,6 +266,7 @@ static const char *const mistakes[][2] = {
     {TENSOR("'type': 0, 'datatype': 8, 'dims': []"), "1:24: tensor 't': \"data_type\" is missing"},
     {TENSOR("'data_type': 'FLOAT32'"), "unknown datatype 'FLOAT32'; did you mean FLOAT_32"},
     {TENSOR("'type': 'APP_WRIT'"), "unknown tensor type 'APP_WRIT'; did you mean APP_WRITE"},
+    {TENSOR("'type': true"), "tensor type must be a name or a number"},
     {TENSOR("'type': 99"), "unknown tensor type 99"},
     {TENSOR("'dims': [1, -1]"), "1:42: tensor 't': each of dims must be a whole number from 0"},
     {TENSOR("'dims': [1.5]"), "must be a whole number"},

@@ -82,6 +82,7 @@ static const char *const broken[][2] = {
     {"{ // no\n}", "found a comment"},
     {"{'a': 'x\\q'}", "1:7: broken JSON: invalid escape"},
     {"{'a': 'caf\xE9 '}", "1:7: broken JSON: unable to decode byte 0xe9"},
+    {"{'a': 'x\\u0000'}", "1:7: a string may not hold a NUL character"},
     {"{'a': 'x\n'}", "1:7: broken JSON: unexpected newline"},
     {"{'graph': {'tensors': {'t': {'dims': [1", "tensor 't': broken JSON: expected ',' or ']', "
                                                 "found the end of the file"},
@@ -288,6 +289,12 @@ START_TEST(a_large_file_is_refused_unread)
 
     assert_error(ql_graph_read(sparse_file(head, size, &(struct ql_text){0}), &graph, &error),
                  &error, LIMIT, "the file size is past the limit of 768 MiB");
+    char *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    ck_assert_ptr_ne(bytes, MAP_FAILED);
+    stpcpy(bytes, head);
+    assert_error(ql_graph_parse("g", bytes, size, &graph, &error), &error, LIMIT, "768 MiB");
+    munmap(bytes, size);
     free(head);
     assert_error(
         ql_graph_read(sparse_file("\x08\x09\x12", size, &(struct ql_text){0}), &graph, &error),
@@ -360,22 +367,32 @@ START_TEST(each_allocation_may_fail)
     ck_assert_uint_gt(assert_survives_each_allocation(read_graph, path.chars), 5);
 }
 
+static bool
+parse_graph(void *text, struct qnnlint_error *error)
+{
+    struct ql_graph graph;
+    bool ok = ql_graph_parse("g", text, strlen(text), &graph, error);
+
+    ql_arena_free(&graph.arena);
+    return ok;
+}
+
 /* A longer first name moves the end of the arena's block across every later allocation. */
 START_TEST(the_arena_may_run_out_anywhere)
 {
-    char *text = repeated(
-        "{'model.bin': '", "xxxxxxxx", 400 + _i,
+    char *tail = with_double_quotes(
         "', 'graph': {'tensors': {'w': {'type': 4, 'data_type': 776, 'dims': [1], 'data': [1],"
         "'quant_params': {'axis_scale_offset': {'axis': 0, 'scale_offsets': [{'scale': 1}]}}}},"
         "'nodes': {'n': {'type': 'Op', 'input_names': ['w'], 'output_names': ['u'],"
         "'tensor_params': {'a': [1], 'b': {'t': {'type': 4, 'data_type': 8, 'dims': []}}}}}}}");
-    char *json = with_double_quotes(text);
-    struct ql_text path = {0};
 
-    sparse_file(json, strlen(json), &path);
-    ck_assert_uint_gt(assert_survives_each_allocation(read_graph, path.chars), 5);
-    free(json);
-    free(text);
+    for (int words = 0; words < QL_MAX_NAME_BYTES / 8; words++) {
+        char *text = repeated("{\"model.bin\": \"", "xxxxxxxx", words, tail);
+
+        ck_assert_uint_gt(assert_survives_each_allocation(parse_graph, text), 5);
+        free(text);
+    }
+    free(tail);
 }
 
 START_TEST(each_allocation_of_a_small_document_may_fail)
@@ -403,6 +420,6 @@ add_tests(TCase *tests)
     tcase_add_test(tests, an_unreadable_file_says_why);
     tcase_add_test(tests, small_documents);
     tcase_add_loop_test(tests, each_allocation_may_fail, 0, QL_COUNT(samples));
-    tcase_add_loop_test(tests, the_arena_may_run_out_anywhere, 0, 112);
+    tcase_add_test(tests, the_arena_may_run_out_anywhere);
     tcase_add_test(tests, each_allocation_of_a_small_document_may_fail);
 }
