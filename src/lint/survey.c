@@ -79,6 +79,7 @@ count_writers(struct surveyor *s)
     }
 }
 
+/* Baselines store this text, so its spelling cannot change. */
 static const char *
 describe_shapes(const struct ql_op *op, struct ql_text *text)
 {

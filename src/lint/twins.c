@@ -1,13 +1,13 @@
-/*
- * Compares whole structs, with what they point to in place of their pointers. So a member that is
- * added to one later can part twins, but never join nodes that differ.
- */
 #include "lint/twins.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "model/index.h"
+
+_Static_assert(sizeof(void *) != 8 || (sizeof(struct ql_tensor) == 104 &&
+                                       sizeof(struct ql_param) == 40 && sizeof(struct ql_op) == 64),
+               "a new member must join the keys below, or nodes that differ in it become twins");
 
 /* Numbers the distinct keys. Each is built up in `key`, and kept only if it is new. */
 struct sorter {
@@ -39,15 +39,15 @@ add(struct sorter *s, const void *bytes, size_t size)
 }
 
 static void
-add_flag(struct sorter *s, bool flag)
+add_word(struct sorter *s, uint32_t word)
 {
-    add(s, &flag, sizeof flag);
+    add(s, &word, sizeof word);
 }
 
 static void
 add_string(struct sorter *s, const char *string)
 {
-    add_flag(s, string);
+    add_word(s, string != NULL);
     add(s, string, string ? strlen(string) + 1 : 0);
 }
 
@@ -66,26 +66,29 @@ finish_key(struct sorter *s)
     return number;
 }
 
-static uint32_t
-number_tensor(struct sorter *s, const struct ql_tensor *tensor)
+static void
+add_encoding(struct sorter *s, const struct ql_encoding *e)
 {
-    const struct ql_encoding *encoding = &tensor->encoding;
-    struct ql_tensor plain;
+    const uint32_t members[] = {e->kind,     e->backend_chooses, e->values_lost,
+                                e->bitwidth, (uint32_t)e->axis,  e->channels};
 
-    memcpy(&plain, tensor, sizeof plain);
-    plain.name = NULL;
-    plain.dims = NULL;
-    plain.data = NULL;
-    plain.encoding.scales = NULL;
-    plain.encoding.offsets = NULL;
-    add(s, &plain, sizeof plain);
-    add(s, tensor->dims, tensor->rank * sizeof *tensor->dims);
-    for (uint32_t i = 0; i < ql_encoding_channels(encoding); i++) {
-        add(s, &(float){ql_encoding_scale(encoding, i)}, sizeof(float));
-        add(s, &(int32_t){ql_encoding_offset(encoding, i)}, sizeof(int32_t));
+    add(s, members, sizeof members);
+    for (uint32_t i = 0; i < ql_encoding_channels(e); i++) {
+        add(s, &(float){ql_encoding_scale(e, i)}, sizeof(float));
+        add_word(s, (uint32_t)ql_encoding_offset(e, i));
     }
-    add_flag(s, tensor->data);
-    add(s, tensor->data, tensor->data ? ql_tensor_bytes(tensor) : 0);
+}
+
+static uint32_t
+number_tensor(struct sorter *s, const struct ql_tensor *t)
+{
+    const uint32_t members[] = {t->role,     t->updateable, t->optional,     t->format,
+                                t->datatype, t->rank,       t->dynamic_dims, t->data != NULL};
+
+    add(s, members, sizeof members);
+    add(s, t->dims, t->rank * sizeof *t->dims);
+    add_encoding(s, &t->encoding);
+    add(s, t->data, t->data ? ql_tensor_bytes(t) : 0);
     return finish_key(s);
 }
 
@@ -99,24 +102,20 @@ struct finder {
 static void
 add_param(struct finder *f, const struct ql_param *param)
 {
-    struct ql_param plain;
-
-    memcpy(&plain, param, sizeof plain);
-    plain.name = plain.string = NULL;
-    plain.tensor = NULL;
-    add(&f->ops, &plain, sizeof plain);
     add_string(&f->ops, param->name);
+    add_word(&f->ops, param->tensor ? number_tensor(&f->tensors, param->tensor) + 1 : 0);
+    add_word(&f->ops, param->datatype);
+    add_word(&f->ops, param->value_lost);
+    add(&f->ops, &param->number, sizeof param->number);
     add_string(&f->ops, param->string);
-    add(&f->ops, &(uint32_t){param->tensor ? number_tensor(&f->tensors, param->tensor) + 1 : 0},
-        sizeof(uint32_t));
 }
 
 static void
 add_operands(struct finder *f, const struct ql_tensor *const *operands, uint32_t count)
 {
-    add(&f->ops, &count, sizeof count);
+    add_word(&f->ops, count);
     for (uint32_t i = 0; i < count; i++)
-        add(&f->ops, &f->tensor_numbers[operands[i] - f->graph->tensors], sizeof(uint32_t));
+        add_word(&f->ops, f->tensor_numbers[operands[i] - f->graph->tensors]);
 }
 
 static uint32_t

@@ -217,6 +217,8 @@ static const char *const pairs[] = {
     OTHER_PARAMS(PARAMS("Op", "1", "[1, 3]", "'s'")),
     OTHER_PARAMS(PARAMS("Op", "1", "[1, 2]", "'t'")),
     OTHER_WEIGHTS(USUAL_WEIGHTS ", 'is_updateable': true"),
+    OTHER_WEIGHTS(USUAL_WEIGHTS ", 'is_dynamic_dims': [1, 0]"),
+    OTHER_WEIGHTS(USUAL_WEIGHTS ", 'dataFormat': 1"),
     OTHER_WEIGHTS(WEIGHTS("[1, 2]", "0", "[1, 2]")),
     OTHER_WEIGHTS(WEIGHTS("[2, 1]", "1", "[1, 2]")),
     OTHER_WEIGHTS(WEIGHTS("[2, 1]", "0", "[1, 3]")),
