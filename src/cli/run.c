@@ -217,6 +217,10 @@ drive_library(struct ql_run *run, const struct ql_target *target, const uint32_t
               FILE *table)
 {
     struct qnnlint_error error;
+
+    /* OpenBLAS maps 128 MB for each thread, and spins for ever if a memory cap refuses that. */
+    setenv("OPENBLAS_NUM_THREADS", "1", 0);
+
     struct ql_session *session =
         ql_library_open(run->request.library, target, &run->request.packages, &error);
 

@@ -5,6 +5,7 @@
 #include "model/error.h"
 
 static const char blanks[] = " \t";
+static const char quotes[] = "\"'";
 static const char assigns[] = ":=";
 
 #define FAIL_AT(list, row, error, format, ...)                                                     \
@@ -18,7 +19,7 @@ bare(char *text)
 
     while (length && strchr(blanks, text[length - 1]))
         text[--length] = 0;
-    if (length < 2 || !strchr("\"'", *text) || text[length - 1] != *text)
+    if (length < 2 || !strchr(quotes, *text) || text[length - 1] != *text)
         return text;
     text[length - 1] = 0;
     return text + 1;
@@ -115,15 +116,34 @@ parse_pairs(const struct ql_input_list *list, struct ql_input_row *row, char *na
     return true;
 }
 
+/* Cuts the first word, or quoted phrase, from the text. NULL when none is left. */
+static char *
+next_word(char **rest)
+{
+    char *word = *rest + strspn(*rest, blanks);
+    char *closing = *word && strchr(quotes, *word) ? strchr(word + 1, *word) : NULL;
+    char *end = closing ? closing : word;
+
+    end += strcspn(end, blanks);
+    *rest = *end ? end + 1 : end;
+    *end = 0;
+    return *word ? word : NULL;
+}
+
+/* The path of a graph's only input is the whole line, so it may hold blanks. */
 static bool
 parse_paths(const struct ql_input_list *list, struct ql_input_row *row, char *line,
             struct qnnlint_error *error)
 {
     size_t count = 0;
 
-    for (char *path; (path = strsep(&line, list->input_count == 1 ? "" : blanks));) {
-        if (*path && count++ < list->input_count)
-            row->paths[count - 1] = bare(path);
+    if (list->input_count == 1) {
+        row->paths[0] = bare(line);
+        return true;
+    }
+    for (char *path; (path = next_word(&line)); count++) {
+        if (count < list->input_count)
+            row->paths[count] = bare(path);
     }
     return count == list->input_count ||
            FAIL_AT(list, row, error, "found %zu path%s, expected %zu; the graph's inputs are %s",

@@ -1,0 +1,26 @@
+#include <stdlib.h>
+
+#include "lint/diagnosis.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    FILE *log = fmemopen((void *)data, size, "r");
+
+    if (!log)
+        return 0;
+
+    struct ql_diagnosis *diagnosis = ql_diagnose(log, "log", NULL);
+    for (size_t i = 0; diagnosis && i < diagnosis->cause_count; i++) {
+        const struct ql_log_cause *cause = &diagnosis->causes[i];
+
+        /* What the printer relies on. */
+        if (!cause->failures || (cause->message->kind == QL_LOG_STATUS && !cause->status))
+            abort();
+    }
+    free(diagnosis);
+    fclose(log);
+    return 0;
+}
