@@ -1,0 +1,30 @@
+backend_uses = [qnn_dep, rules_dep, jansson, threads]
+builtin_lib = static_library('builtin', files('builtin.c', 'judge.c', 'log.c', 'object.c', 'record.c'),
+                             dependencies: backend_uses, pic: true)
+backend_lib = static_library('backend',
+  files('backend.c', 'context.c', 'device.c', 'execute.c', 'finalize.c', 'graph.c', 'interface.c',
+        'node.c', 'packages.c', 'tensor.c'),
+  dependencies: backend_uses, pic: true)
+
+# The executor is found beside the library that needs it, in the build tree as when installed.
+executor_link = []
+if with_executor
+  executor_link = custom_target('executor-link', input: executor_module,
+                                output: 'libqnnlint-executor.so', build_by_default: true,
+                                command: ['ln', '-sfr', '@INPUT@', '@OUTPUT@'])
+endif
+
+exports = meson.current_source_dir() / 'exports.map'
+library_options = {'dependencies': backend_uses, 'link_with': builtin_lib, 'install': true,
+                   'link_args': '-Wl,--version-script=' + exports, 'link_depends': exports}
+
+backend_libraries = []
+foreach name : ['htp', 'hta', 'cpu']
+  backend_libraries += shared_module('qnnlint-' + name, 'identity.c', 'module.c',
+                                     c_args: '-DQL_SERVED_BACKEND=QL_BACKEND_' + name.to_upper(),
+                                     link_whole: backend_lib, kwargs: library_options)
+endforeach
+ops_library = shared_module('qnnlint-ops', 'ops_library.c', 'module.c', kwargs: library_options)
+
+# For tests that link a backend in. They define ql_served_backend and ql_executor_load.
+backend_dep = declare_dependency(link_with: [backend_lib, builtin_lib], dependencies: backend_uses)

@@ -28,3 +28,11 @@ ql_severity_parse(const char *name, enum qnnlint_severity *severity)
     }
     return false;
 }
+
+const char *
+ql_verdict_name(enum qnnlint_verdict verdict)
+{
+    static const char *const verdicts[] = {"supported", "unknown", "unsupported", "malformed"};
+
+    return verdicts[verdict];
+}

@@ -1,0 +1,149 @@
+/* graphFinalize: each node's package judges it and gives a kernel, and the executor plans them. */
+#include "backend/builtin.h"
+#include "backend/graph.h"
+#include "backend/identity.h"
+#include "backend/module.h"
+#include "model/error.h"
+#include "qnn/export.h"
+
+void
+ql_graph_unbind(struct ql_served_graph *graph)
+{
+    struct ql_served_node *nodes = graph->nodes.items;
+
+    if (graph->plan)
+        graph->executor->destroy_plan(graph->plan);
+    graph->plan = NULL;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        ql_package_free_kernel(nodes[i].package, nodes[i].kernel);
+        nodes[i].kernel = NULL;
+    }
+}
+
+static bool
+set_buffers(struct qnn_tensor *exported, const struct ql_tensor *const *tensors,
+            const void *const *buffers, uint32_t count, struct qnnlint_error *error)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t bytes = buffers[i] ? ql_tensor_bytes(tensors[i]) : 0;
+
+        if (bytes > UINT32_MAX)
+            return ql_fail(error, QNNLINT_ERROR_LIMIT,
+                           "tensor '%s' is past QNN's limit of 4 GiB for a buffer",
+                           tensors[i]->name);
+        exported[i].data = (void *)buffers[i];
+        exported[i].data_size = (uint32_t)bytes;
+    }
+    return true;
+}
+
+static bool
+run_users_kernel(void *context, const void *const *inputs, void *const *outputs,
+                 struct qnnlint_error *error)
+{
+    struct ql_served_node *node = context;
+    const struct ql_op *op = &node->op;
+
+    if (!set_buffers(node->config.inputs, op->inputs, inputs, op->input_count, error) ||
+        !set_buffers(node->config.outputs, op->outputs, (const void *const *)outputs,
+                     op->output_count, error))
+        return false;
+
+    qnn_status status = node->kernel->run(node->kernel, &node->config);
+    return !status || ql_fail(error, QNNLINT_ERROR_INPUT, "its kernel failed with status %u",
+                              QNN_STATUS_CODE(status));
+}
+
+static qnn_status
+cannot_build(const struct ql_served_graph *graph, const struct ql_op *op, qnn_status cause,
+             const char *reason)
+{
+    return QL_REFUSE(graph->context->log,
+                     cause == QNN_COMMON_ERROR_MEM_ALLOC ? cause : QNN_GRAPH_ERROR_CREATE_FAILED,
+                     "%s '%s' cannot be built: %s", op->type, op->name, reason);
+}
+
+static qnn_status
+bind_node(struct ql_served_graph *graph, struct ql_served_node *node, struct ql_step *step)
+{
+    const struct ql_package *package = node->package;
+    struct qnnlint_error error;
+
+    if (!package->has_kernels)
+        return cannot_build(graph, &node->op, 0, "its op package declares no qnnlint kernels");
+    if (!ql_qnn_export_op(&graph->arena, &node->op, &node->config, &error))
+        return ql_refuse_error(graph->context->log, QNN_GRAPH_ERROR_CREATE_FAILED, &error);
+
+    /* The built-in package judges as it binds, with more leeway than its hook: see judge.c. */
+    qnn_status status =
+        package == &graph->context->builtin ? 0 : ql_package_validate(package, &node->config);
+    if (status && QNN_STATUS_CODE(status) != QNN_COMMON_ERROR_NOT_SUPPORTED)
+        return cannot_build(graph, &node->op, status, "its op package refuses it");
+    status = ql_package_create_kernel(package, &node->config, &node->kernel);
+    if (status)
+        return cannot_build(graph, &node->op, status,
+                            QL_TEXT("createOpImpl gave status %u", QNN_STATUS_CODE(status)));
+
+    *step = (struct ql_step){.op = &node->op, .kernel = ql_builtin_kernel(node->kernel)};
+    if (!step->kernel) {
+        step->foreign_kernel = run_users_kernel;
+        step->foreign_context = node;
+    }
+    return QNN_SUCCESS;
+}
+
+static qnn_status
+bind_and_plan(struct ql_served_graph *graph, struct ql_step *steps)
+{
+    struct ql_served_node *nodes = graph->nodes.items;
+    struct qnnlint_error error;
+
+    graph->executor = ql_executor_load(&error);
+    if (!graph->executor)
+        return ql_refuse_error(graph->context->log, QNN_COMMON_ERROR_NOT_SUPPORTED, &error);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        qnn_status status = bind_node(graph, &nodes[i], &steps[i]);
+
+        if (status)
+            return status;
+    }
+    graph->plan = graph->executor->create_plan(steps, graph->nodes.count,
+                                               ql_arithmetic_of(ql_served_backend), &error);
+    return graph->plan
+               ? QNN_SUCCESS
+               : ql_refuse_error(graph->context->log, QNN_GRAPH_ERROR_FINALIZE_FAILED, &error);
+}
+
+static qnn_status
+finalize(struct ql_served_graph *graph)
+{
+    qnn_status status = QNN_SUCCESS;
+
+    if (graph->finalized)
+        return QNN_GRAPH_ERROR_GRAPH_FINALIZED;
+    if (!graph->nodes.count)
+        return QL_REFUSE(graph->context->log, QNN_GRAPH_ERROR_FINALIZE_FAILED,
+                         "graph '%s' has no nodes", graph->name);
+    if (!ql_context_only_records(graph->context)) {
+        struct ql_step *steps = calloc(graph->nodes.count, sizeof *steps);
+
+        status = steps ? bind_and_plan(graph, steps) : QNN_COMMON_ERROR_MEM_ALLOC;
+        free(steps);
+    }
+    if (status)
+        ql_graph_unbind(graph);
+    graph->finalized = !status;
+    return status;
+}
+
+qnn_status
+ql_graph_finalize(qnn_handle handle, qnn_handle profile, qnn_handle signal)
+{
+    struct ql_served_graph *graph = ql_graph_enter(handle);
+
+    if (!graph)
+        return QNN_GRAPH_ERROR_INVALID_HANDLE;
+    return ql_graph_leave(graph, profile  ? QNN_GRAPH_ERROR_SET_PROFILE
+                                 : signal ? QNN_COMMON_ERROR_NOT_SUPPORTED
+                                          : finalize(graph));
+}

@@ -1,0 +1,30 @@
+/* The engine's verdict on an op config, as a status, with its reasons logged and recorded. */
+#ifndef QL_BACKEND_JUDGE_H
+#define QL_BACKEND_JUDGE_H
+
+#include "backend/log.h"
+#include "backend/record.h"
+
+struct ql_judge {
+    struct ql_target target;
+    struct ql_log *log;
+    bool follows_devices;           /* the chip of the log's newest device overrides the target's */
+    const struct ql_record *record; /* or NULL */
+};
+
+struct ql_target ql_judge_target(const struct ql_judge *judge);
+
+qnn_status ql_judge_validate(const struct ql_judge *judge, const struct qnn_op_config *config);
+
+/* Logs and records what another package's hook answered, and gives the status for the client. */
+qnn_status ql_judge_relay(const struct ql_judge *judge, const struct qnn_op_config *config,
+                          qnn_status answer);
+
+/* Succeeds only when a built-in kernel may be given the op. */
+qnn_status ql_judge_admit(const struct ql_judge *judge, const struct ql_op *op);
+
+/* Logs the error. Gives `status`, unless the cause is a lack of memory. */
+qnn_status ql_refuse_error(const struct ql_log *log, qnn_status status,
+                           const struct qnnlint_error *error);
+
+#endif
