@@ -222,11 +222,14 @@ static const char *
 param_as_c(const struct op_rows *op, const struct row *row)
 {
     const char *name = row_text(row, "name");
+    const char *shape = row_text(row, "shape");
     enum ql_datatype datatype = row_is(row, "datatype", "any")
                                     ? QL_UNDEFINED
                                     : ql_datatype_from_name(row_text(row, "datatype"));
     size_t order = row_is(row, "order", "") ? 0 : 1 + row_choice(row, "order", "distinct,rising");
 
+    if (shape[strspn(shape, "[] 0123456789R_")])
+        row_fail(row, "a parameter's shape holds only numbers, R and _, not '%s'", shape);
     if (datatype == QL_UNRECOGNISED)
         row_fail(row, "unknown datatype '%s'", row_text(row, "datatype"));
     return formatted("        {%s, QL_PARAM_%s, QL_%s, %s, %s, %s, %s, %zu, %s, %s, %s},\n",

@@ -142,11 +142,6 @@ ql_check_definition(struct ql_checker *c)
 {
     const struct ql_opdef *definition = c->definition;
 
-    if (definition->signature == QL_SIGNATURE_NONE) {
-        c->judgement.computable = false;
-        return true;
-    }
-
     bool has_inputs = check_presence(c, definition->inputs, false, c->op->input_count);
     bool has_outputs = check_presence(c, definition->outputs, true, c->op->output_count);
     ql_check_definition_params(c);

@@ -5,8 +5,9 @@
 #include "rules/checker.h"
 
 /*
- * Needs c->definition, and fills c->params. True when every required operand is there and none is
- * surplus, so that a backend's rules can run. A faulty parameter reads as not known from then on.
+ * Needs c->definition, with a signature, and fills c->params. True when every required operand is
+ * there and none is surplus, so that a backend's rules can run. A faulty parameter reads as not
+ * known from then on.
  */
 bool ql_check_definition(struct ql_checker *c);
 

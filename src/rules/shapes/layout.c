@@ -215,8 +215,9 @@ ql_shapes_from_dims(struct ql_shapes *s)
     const struct ql_tensor *output = s->op->outputs[0];
     struct ql_dims y;
 
-    if (!ql_expect_dim(s, 0, 0, output->rank, "there must be one value for each output axis") ||
-        !s->x->data || s->x->role != QL_ROLE_STATIC || output->dynamic_dims)
+    ql_expect_dim(s, 0, 0, output->rank, "there must be one value for each output axis");
+    if (s->x->dims[0] != output->rank || !s->x->data || s->x->role != QL_ROLE_STATIC ||
+        output->dynamic_dims)
         return;
     for (y.rank = 0; y.rank < output->rank;)
         ql_dims_add(&y, ql_tensor_value(s->x, y.rank));
