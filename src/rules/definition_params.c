@@ -243,6 +243,14 @@ check_values(struct ql_checker *c, int index)
     }
 }
 
+/* A tensor of the right datatype cannot hold a value outside that datatype. */
+static bool
+can_hold_bad_value(const struct ql_param_def *param, const struct ql_param *given)
+{
+    return param->least.base || param->most.base || param->order || !given->tensor ||
+           given->tensor->datatype != param->datatype;
+}
+
 static void
 check_need(struct ql_checker *c, int index)
 {
@@ -288,7 +296,7 @@ ql_check_definition_params(struct ql_checker *c)
         check_release(c, param, NULL, param->since);
         if (param->enum_count)
             check_enum(c, i);
-        else if (!ql_param_given(c, param->alternative))
+        else if (can_hold_bad_value(param, c->params[i]) && !ql_param_given(c, param->alternative))
             check_values(c, i);
     }
     for (int i = 0; i < count; i++)

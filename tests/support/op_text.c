@@ -339,11 +339,13 @@ op_from_text(const char *text)
     struct ql_param *params = test_alloc(MOST_ITEMS, sizeof *params);
     const struct ql_tensor **inputs = test_alloc(MOST_ITEMS, sizeof *inputs);
     const struct ql_tensor **outputs = test_alloc(MOST_ITEMS, sizeof *outputs);
-    char *rest = test_string(text);
-    char *type = strsep(&rest, " ");
-    char *colons = strstr(type, "::");
+    char *type = test_string(text), *rest = type + strcspn(text, " ");
     bool past_arrow = false;
 
+    if (*rest)
+        *rest++ = 0;
+
+    char *colons = strstr(type, "::");
     *op = (struct ql_op){"node", QL_BUILTIN_PACKAGE, type, 0, 0, 0, params, inputs, outputs};
     if (colons) {
         *colons = 0;

@@ -145,7 +145,7 @@ expect_unblocked(struct ql_shapes *s, uint32_t source, const char *message)
     double block = 1;
     struct ql_dims y;
 
-    ql_dims_copy(&y, s->x);
+    ql_dims_of_image(&y, s->x);
     for (uint64_t axis = 0; axis < 2; axis++) {
         double side = ql_setting(s, QL_PARAM_BLOCK_SIZE, axis);
 
@@ -164,7 +164,7 @@ expect_blocked(struct ql_shapes *s, uint32_t destination)
 {
     struct ql_dims y;
 
-    ql_dims_copy(&y, s->x);
+    ql_dims_of_image(&y, s->x);
     for (uint64_t axis = 0; axis < 2; axis++) {
         double side = ql_setting(s, QL_PARAM_BLOCK_SIZE, axis);
         double padded = y.at[axis + 1] + ql_setting_or(s, QL_PARAM_PAD_AMOUNT, 2 * axis, 0) +

@@ -129,17 +129,17 @@ ql_missing_input(struct ql_shapes *s, uint32_t index, const char *message)
 static const char *
 difference(const struct ql_tensor *tensor, const struct ql_dims *dims, uint32_t exempt_axes)
 {
-    uint64_t differing = 0;
+    uint64_t differing = 0, last = 0;
 
     if (tensor->rank != dims->rank)
         return dims->rank == 0 && tensor->rank == 1 && tensor->dims[0] == 1 ? "scalar" : "rank";
-    for (uint32_t i = 0; i < dims->rank; i++)
-        differing |= (uint64_t)ql_sizes_differ(tensor->dims[i], dims->at[i]) << i;
+    for (uint32_t i = 0; i < dims->rank; i++) {
+        last = (uint64_t)1 << i;
+        differing |= ql_sizes_differ(tensor->dims[i], dims->at[i]) ? last : 0;
+    }
     differing &= ~(uint64_t)exempt_axes;
     if (!differing)
         return NULL;
-
-    uint64_t last = (uint64_t)1 << (dims->rank - 1);
     if (differing == last)
         return "size outer last";
     return differing & ~(last | 1) ? "size" : "size outer";

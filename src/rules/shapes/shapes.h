@@ -53,6 +53,14 @@ ql_dims_copy(struct ql_dims *dims, const struct ql_tensor *tensor)
     ql_dims_add_from(dims, tensor, 0, tensor->rank);
 }
 
+/* Of a tensor whose pattern is [B H W C]. */
+static inline void
+ql_dims_of_image(struct ql_dims *dims, const struct ql_tensor *image)
+{
+    dims->rank = 0;
+    ql_dims_add_from(dims, image, 0, 4);
+}
+
 /* For the ops that give [1] where nothing is left of a shape. */
 static inline void
 ql_dims_keep_one(struct ql_dims *dims)

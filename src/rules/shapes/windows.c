@@ -171,7 +171,7 @@ ql_shapes_patches(struct ql_shapes *s)
     double padding = ql_setting(s, QL_PARAM_PADDING, 0);
     struct ql_dims y;
 
-    ql_dims_copy(&y, s->x);
+    ql_dims_of_image(&y, s->x);
     for (uint32_t axis = 0; axis < 2; axis++) {
         double taps = ql_setting(s, QL_PARAM_SIZE, axis);
         struct window window =
