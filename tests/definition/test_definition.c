@@ -218,6 +218,7 @@ static const struct {
 } only_htp_refuses[] = {
     {"output-shape", "UnPack f32[2] -> f32[1]*2 axis=0"},
     {"output-shape", "Argmax f32[3] -> i32[] axis=0"},
+    {"output-shape", "Sigmoid uq16[1,2,3?,5] -> uq16[1,2,3,5]"},
     {"output-shape", "NonZero f32[2,3] -> i32[3,2]"},
     {"input-shape", "LayerNorm f32[2,4] f32[1] -> f32[2,4] axes=[1]"},
     {"input-shape", "ElementWiseAdd uq16[1,2,3?,5] uq16[3,1] -> uq16[1,2,3?,5]"},

@@ -78,6 +78,9 @@ match_operand(struct ql_shapes *s, const struct ql_operand_def *operand, struct 
         if (!model)
             return;
         ql_dims_copy(&dims, model);
+        if (slot.is_output && model->dynamic_dims & ~tensor->dynamic_dims)
+            ql_wrong_shape(s, slot, "dynamic", "a dynamic input gives a dynamic output",
+                           "the input's dynamic dimensions");
     }
     if (slot.is_output)
         ql_expect_output(s, slot.index, &dims);
