@@ -52,9 +52,8 @@ print_cause(const char *name, const struct ql_log_cause *cause)
         printf("   rule %s\n", cause->message->rule);
 
     const char *advice = only_status ? status->advice : cause->message->advice;
-    if (advice) {
+    if (advice)
         ql_print_folded(stdout, printf("    fix "), advice);
-    }
     putchar('\n');
 }
 

@@ -22,7 +22,7 @@ endif
 qnnlint = executable('qnnlint', cli_sources, dependencies: cli_deps,
                      c_args: '-DQL_WITH_EXECUTOR=@0@'.format(with_executor.to_int()),
                      link_args: '-Wl,--disable-new-dtags',
-                     build_rpath: '$ORIGIN/../backend:$ORIGIN/../client:$ORIGIN/../exec',
+                     build_rpath: '$ORIGIN/../backend:$ORIGIN/../client',
                      install_rpath: to_libdir, install: true)
 
 install_man(meson.project_source_root() / 'docs/qnnlint.1')

@@ -93,7 +93,7 @@ static void *
 read_whole(const char *path, const struct ql_tensor *tensor, enum ql_raw_form form,
            struct qnnlint_error *error)
 {
-    void *bytes = malloc(file_bytes(tensor, form) + 1);
+    void *bytes = calloc(file_bytes(tensor, form) + 1, 1);
 
     if (bytes ? read_file(path, bytes, file_bytes(tensor, form), error) : ql_fail_memory(error))
         return bytes;

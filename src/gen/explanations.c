@@ -88,7 +88,7 @@ emit_log_message(const struct row *row, const struct table *rules)
     if (!patterns.count || row_is(row, "meaning", ""))
         row_fail(row, "a message needs a pattern and a meaning");
     emit("    {%zu, (const struct ql_log_piece *const[]){",
-         row_choice(row, "kind", "cause,outcome,status,detail"));
+         row_choice(row, "kind", "cause,outcome,status,subject,detail"));
     for (size_t i = 0; i < patterns.count; i++) {
         if (!*patterns.items[i])
             row_fail(row, "an empty pattern would match every line");

@@ -1,10 +1,11 @@
 #include "lint/diagnosis.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/arena.h"
 #include "model/error.h"
+#include "model/index.h"
 
 enum {
     MOST_CAUSES_OF_A_FAILURE = 8
@@ -19,6 +20,14 @@ struct failure {
     const struct ql_status *status;
     struct ql_text node;
     struct ql_text op;
+};
+
+struct reader {
+    struct ql_diagnosis *diagnosis;
+    struct failure failure;
+    struct ql_index blamed; /* each pair of a cause and a node */
+    struct ql_arena arena;
+    bool out_of_memory;
 };
 
 static void
@@ -58,29 +67,32 @@ add_cause(struct ql_diagnosis *diagnosis, struct failure *failure, const struct 
 
 /* Clients offer a node more than once, and the backend logs each refusal twice. */
 static bool
-is_repeat(const struct ql_log_cause *cause, const struct ql_text *node)
+is_repeat(struct reader *reader, const struct ql_log_cause *cause)
 {
-    for (size_t i = 0; i < cause->node_count && i < QL_DIAGNOSIS_NAMED_NODES; i++) {
-        const char *rest = cause->nodes[i].chars + node->length;
+    const char *pair =
+        QL_TEXT("%td %s", cause - reader->diagnosis->causes, reader->failure.node.chars);
+    const char *kept = ql_arena_string(&reader->arena, pair);
+    size_t known = reader->blamed.count;
+    uint32_t number;
 
-        if (strncmp(cause->nodes[i].chars, node->chars, node->length) == 0 &&
-            (!*rest || *rest == ' '))
-            return true;
-    }
-    return strcmp(cause->last_node.chars, node->chars) == 0;
+    if (kept && ql_index_add(&reader->blamed, kept, strlen(kept), &number))
+        return number < known;
+    reader->out_of_memory = true;
+    return false;
 }
 
 static void
-count_failure(struct ql_log_cause *cause, const struct failure *failure)
+count_failure(struct reader *reader, struct ql_log_cause *cause)
 {
+    const struct failure *failure = &reader->failure;
+
     if (!cause->status)
         cause->status = failure->status;
-    if (failure->node.length && is_repeat(cause, &failure->node))
+    if (failure->node.length && is_repeat(reader, cause))
         return;
     cause->failures++;
     if (!failure->node.length)
         return;
-    cause->last_node = failure->node;
     if (cause->node_count < QL_DIAGNOSIS_NAMED_NODES) {
         ql_text_add(&cause->nodes[cause->node_count], failure->op.length ? "%s (%s)" : "%s%s",
                     failure->node.chars, failure->op.chars);
@@ -89,12 +101,14 @@ count_failure(struct ql_log_cause *cause, const struct failure *failure)
 }
 
 static void
-end_failure(struct ql_diagnosis *diagnosis, struct failure *failure)
+end_failure(struct reader *reader)
 {
+    struct failure *failure = &reader->failure;
+
     if (!failure->cause_count && failure->outcome.message)
-        add_cause(diagnosis, failure, &failure->outcome, &failure->outcome_line);
+        add_cause(reader->diagnosis, failure, &failure->outcome, &failure->outcome_line);
     for (size_t i = 0; i < failure->cause_count; i++)
-        count_failure(failure->causes[i], failure);
+        count_failure(reader, failure->causes[i]);
     *failure = (struct failure){0};
 }
 
@@ -105,22 +119,28 @@ starts_failure(const struct failure *failure, const struct ql_log_match *match)
 
     if (failure->node.length && match->node.length)
         return strcmp(failure->node.chars, match->node.chars) != 0;
+    if (match->message->kind == QL_LOG_SUBJECT)
+        return true;
     if (match->message->kind == QL_LOG_CAUSE)
-        return outcome;
+        return outcome || (failure->node.length && failure->cause_count);
     if (match->message->kind == QL_LOG_OUTCOME)
         return outcome && outcome->kind == QL_LOG_OUTCOME && outcome != match->message;
     return failure->status && failure->status != match->status;
 }
 
 static void
-add_match(struct ql_diagnosis *diagnosis, struct failure *failure, const struct ql_log_match *match,
-          const struct ql_log_quote *quote)
+add_match(struct reader *reader, const struct ql_log_match *match, const struct ql_log_quote *quote)
 {
+    struct failure *failure = &reader->failure;
+
     if (starts_failure(failure, match) || failure->cause_count == MOST_CAUSES_OF_A_FAILURE)
-        end_failure(diagnosis, failure);
+        end_failure(reader);
+
+    /* Of the other kinds, the one that says most stands in for a cause. */
+    const struct ql_log_message *outcome = failure->outcome.message;
     if (match->message->kind == QL_LOG_CAUSE) {
-        add_cause(diagnosis, failure, match, quote);
-    } else if (!failure->outcome.message || failure->outcome.message->kind > match->message->kind) {
+        add_cause(reader->diagnosis, failure, match, quote);
+    } else if (match->message->kind < (outcome ? outcome->kind : QL_LOG_SUBJECT)) {
         failure->outcome = *match;
         failure->outcome_line = *quote;
     }
@@ -133,7 +153,7 @@ add_match(struct ql_diagnosis *diagnosis, struct failure *failure, const struct 
 }
 
 static void
-add_line(struct ql_diagnosis *diagnosis, struct failure *failure, const char *line)
+add_line(struct reader *reader, const char *line)
 {
     struct ql_log_match match;
     bool known = ql_log_match(line, &match);
@@ -142,12 +162,12 @@ add_line(struct ql_diagnosis *diagnosis, struct failure *failure, const char *li
               : !strstr(line, "<E>") && !strstr(line, "ERROR") && !strstr(line, "[E:"))
         return;
 
-    struct ql_log_quote quote = {.line = diagnosis->line_count};
+    struct ql_log_quote quote = {.line = reader->diagnosis->line_count};
     ql_text_add(&quote.text, "%s", line + strspn(line, " \t"));
     if (known)
-        add_match(diagnosis, failure, &match, &quote);
+        add_match(reader, &match, &quote);
     else
-        note_unexplained(diagnosis, &quote);
+        note_unexplained(reader->diagnosis, &quote);
 }
 
 static int
@@ -199,23 +219,21 @@ read_line(FILE *log, char line[QL_LOG_LONGEST_LINE + 1])
 struct ql_diagnosis *
 ql_diagnose(FILE *log, const char *name, struct qnnlint_error *error)
 {
-    struct ql_diagnosis *diagnosis = calloc(1, sizeof *diagnosis);
-    struct failure failure = {0};
+    struct reader reader = {.diagnosis = calloc(1, sizeof *reader.diagnosis)};
     char line[QL_LOG_LONGEST_LINE + 1];
 
-    if (!diagnosis) {
-        ql_fail_memory(error);
-        return NULL;
+    reader.out_of_memory = !reader.diagnosis;
+    while (!reader.out_of_memory && read_line(log, line)) {
+        reader.diagnosis->line_count++;
+        add_line(&reader, line);
     }
-    while (read_line(log, line)) {
-        diagnosis->line_count++;
-        add_line(diagnosis, &failure, line);
-    }
-    end_failure(diagnosis, &failure);
-    if (ferror(log)) {
-        ql_fail(error, QNNLINT_ERROR_IO, "%s: %s", name, strerror(errno));
-        free(diagnosis);
-        return NULL;
-    }
-    return diagnosis;
+
+    bool ok = !ferror(log) || ql_fail(error, QNNLINT_ERROR_IO, "%s: %m", name);
+    end_failure(&reader);
+    ql_index_free(&reader.blamed);
+    ql_arena_free(&reader.arena);
+    if (ok && (!reader.out_of_memory || ql_fail_memory(error)))
+        return reader.diagnosis;
+    free(reader.diagnosis);
+    return NULL;
 }

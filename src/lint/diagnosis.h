@@ -24,7 +24,6 @@ struct ql_log_cause {
     size_t failures;
     size_t node_count;
     struct ql_text nodes[QL_DIAGNOSIS_NAMED_NODES];
-    struct ql_text last_node;
 };
 
 struct ql_diagnosis {
@@ -35,7 +34,7 @@ struct ql_diagnosis {
     struct ql_log_quote first_unexplained;
 };
 
-/* Reads any length of log in constant memory. Free the result with free(). */
+/* Reads a line at a time. Free the result with free(). */
 struct ql_diagnosis *ql_diagnose(FILE *log, const char *name, struct qnnlint_error *error);
 
 #endif

@@ -40,6 +40,8 @@ hole_length(const struct ql_log_piece *piece, const char *at)
 {
     if (piece->then >= QL_HOLE_STATUS)
         return number_length(at);
+    if (piece->then == QL_HOLE_OP)
+        return strcspn(at, " '`");
     if (!*piece[1].text)
         return strcspn(at, " ");
 

@@ -16,6 +16,7 @@ enum ql_log_kind {
     QL_LOG_CAUSE,   /* says why something failed */
     QL_LOG_OUTCOME, /* says what failed, after any cause */
     QL_LOG_STATUS,  /* has nothing but a failing status */
+    QL_LOG_SUBJECT, /* names the node that the next cause is about */
     QL_LOG_DETAIL,  /* adds nothing to the lines around it */
 };
 

@@ -91,6 +91,7 @@ def test_a_mistake_is_named(qnnlint, arguments, message):
             "3110",
             "nodes /a/b (Gather) status 3110",
         ),
+        ("validateNativeOps n:qti.aisw:Relu htp op validator failed", "nodes n (Relu) fix"),
         ("Failed to load skel, error: 4000", "ADSP_LIBRARY_PATH"),
         ("QNN graph execute error. Error code: 6036", "dynamic dimension is beyond"),
         ("QnnGraph_finalize done. status 0x0", "No known cause"),
@@ -105,7 +106,7 @@ def test_a_line_is_explained(explain_log, line, meaning):
 def test_failures_are_grouped_by_cause(explain_log):
     no_fp16 = "The SocModel doesn't support FP16"
     text = explain_log(
-        *(refusal(no_fp16, f"add_{index}") for index in (0, 1, 2, 3, 4, 0)),
+        *(refusal(no_fp16, f"add_{index}") for index in (0, 1, 2, 3, 4, 3)),
         refusal("[4294967295] has incorrect Rank 6.", "gather"),
         "<E> Failed to validate op mystery with error 0xc26",
     )
@@ -115,6 +116,18 @@ def test_failures_are_grouped_by_cause(explain_log):
     assert unsaid == ("29", "mystery")
     assert "(5 times)" in text
     assert text.endswith("3 known causes of failure in 29 lines.")
+
+
+def test_onnx_runtime_names_a_node_before_its_reason(explain_log):
+    text = explain_log(
+        "\tOperator type: Relu Node name: relu Node index: 0",
+        "\tREASON : Cannot get shape",
+        refusal("The SocModel doesn't support FP16", "add"),
+        "\tOperator type: Add Node name: add Node index: 1",
+        "\tREASON : Failed to add node.",
+    )
+    assert re.findall(r"nodes (.*?\))", text) == ["relu (Relu)", "add (Add)"]
+    assert "2 known causes" in text
 
 
 @pytest.mark.parametrize(
