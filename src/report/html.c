@@ -20,7 +20,7 @@ write_table(struct ql_output *out, const struct ql_digest *digest)
         ql_print(out,
                  "<tr class=\"%s\"><td><label><input type=\"radio\" name=\"result\" "
                  "aria-label=\"%s on %s\">%s</label></td>",
-                 ql_verdict_word(row->result->verdict), row->result->file, row->label,
+                 ql_verdict_name(row->result->verdict), row->result->file, row->label,
                  row->result->file);
         for (enum ql_column column = 0; column < QL_COLUMN_COUNT; column++)
             ql_print(out, "<td>%s</td>", ql_table_cell(row, column, &(struct ql_text){0}));

@@ -98,7 +98,7 @@ result_json(struct ql_output *out, const struct ql_report *report, size_t index)
                 json_pack("{ss? ss? ss? ss?}", "backend", result->target.backend, "soc",
                           result->target.soc, "arch", result->target.arch, "sdk",
                           result->target.sdk));
-    ql_json_set_text(out, json, "verdict", ql_verdict_word(result->verdict));
+    ql_json_set_text(out, json, "verdict", ql_verdict_name(result->verdict));
     ql_json_set_text(out, json, "needs", result->needs);
     ql_json_set(out, json, "summary",
                 json_pack("{sI sI sI sI}", "nodes", (json_int_t)result->summary.nodes, "rejected",

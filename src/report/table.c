@@ -24,7 +24,7 @@ ql_table_cell(const struct ql_digest_result *row, enum ql_column column, struct 
     case QL_COLUMN_TARGET:
         return ql_text_add(text, "%s", row->label);
     case QL_COLUMN_VERDICT:
-        return ql_text_add(text, "%s", ql_verdict_word(row->result->verdict));
+        return ql_text_add(text, "%s", ql_verdict_name(row->result->verdict));
     case QL_COLUMN_NODES:
         return ql_nodes_that_run(row->result, text);
     case QL_COLUMN_PARTITIONS:

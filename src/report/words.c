@@ -1,14 +1,6 @@
 #include "report/words.h"
 
 const char *
-ql_verdict_word(enum qnnlint_verdict verdict)
-{
-    static const char *const words[] = {"supported", "unknown", "unsupported", "malformed"};
-
-    return words[verdict];
-}
-
-const char *
 ql_target_name(const struct ql_result *result, struct ql_text *text)
 {
     const char *chip = result->target.soc ? result->target.soc : result->target.arch;
@@ -50,7 +42,7 @@ ql_print_summary(struct ql_output *out, const struct ql_result *result)
     size_t partitions = result->summary.partitions;
 
     ql_print_target(out, result);
-    ql_print(out, ": %s. ", ql_verdict_word(result->verdict));
+    ql_print(out, ": %s. ", ql_verdict_name(result->verdict));
     if (!ql_result_loads(result)) {
         ql_print(out, "The model does not load.");
         return;

@@ -8,8 +8,6 @@
 #include "report/output.h"
 #include "report/report.h"
 
-const char *ql_verdict_word(enum qnnlint_verdict verdict);
-
 static inline const char *
 ql_plural(size_t count)
 {
