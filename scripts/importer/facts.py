@@ -98,6 +98,11 @@ class Facts:
             rows = self.constraints if isinstance(reading, Limit) else self.unchecked
             rows.append((op, config, *reading))
 
+    def add_quantization(self, op: str, config: str, readings: Iterable[Reading]) -> None:
+        for reading in readings:
+            rows = self.quantization if isinstance(reading, Limit) else self.unchecked
+            rows.append((op, config, *reading))
+
     def files(self, folder: Path) -> dict[Path, str]:
         limit_columns = ("op", "config", *Limit._fields)
         return {

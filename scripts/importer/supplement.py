@@ -6,7 +6,7 @@ import html
 import re
 from pathlib import Path
 
-from .facts import Facts, Limit, datatype_set, operand_name
+from .facts import Facts, Limit, Reading, Unchecked, datatype_set, operand_name
 from .page import NotUnderstood, PageError, TableRow, table_rows
 from .prose import Cell, read_item
 from .vocabulary import Vocabulary
@@ -63,11 +63,16 @@ def field_limits(operand: str, key: str, value: str, when: str) -> list[Limit]:
     raise NotUnderstood(f"not a quantization field: {key}: {value}")
 
 
-def quantization_limits(operand: str, markup: str) -> list[Limit]:
-    limits = []
+def quantization_limits(operand: str, markup: str) -> list[Reading]:
+    limits: list[Reading] = []
     for fields, encodings in quantization_entries(markup).items():
         rest = dict(fields)
-        typed = f"{operand}.datatype={datatype_set(rest.pop('Datatype'))}"
+        datatypes = datatype_set(rest.pop("Datatype"))
+        if "FIXED_POINT" not in datatypes:
+            limits.append(Unchecked(operand, "an encoding for integers", "integers have none"))
+            continue
+        typed = f"{operand}.datatype={datatypes}"
+
         if per_axis := [encoding for encoding in encodings if encoding not in PER_TENSOR]:
             allowed = "|".join([*PER_TENSOR, *per_axis])
             limits.append(Limit(operand, "encoding", allowed, typed, "no"))
@@ -90,8 +95,7 @@ def add_row(facts: Facts, row: TableRow, vocabulary: Vocabulary) -> None:
                 facts.add(row.op, row.config, read_item(Cell(row.op, operand, vocabulary), item))
     elif row.section == "Quantization":
         for operand, markup in cells.items():
-            limits = quantization_limits(operand, markup)
-            facts.quantization += [(row.op, row.config, *limit) for limit in limits]
+            facts.add_quantization(row.op, row.config, quantization_limits(operand, markup))
     else:
         raise NotUnderstood(f"unknown section: {row.section}")
 

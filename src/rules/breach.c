@@ -1,5 +1,6 @@
 #include "rules/breach.h"
 
+#include "rules/departure.h"
 #include "rules/params.h"
 #include "rules/property.h"
 #include "rules/trial.h"
@@ -14,7 +15,7 @@ describe_numbers(const struct ql_tensor *tensor, struct ql_text *text)
         return "no encoding";
     if (ql_encoding_is_per_axis(encoding))
         return ql_text_add(text, "%u scales and offsets", encoding->channels);
-    return ql_text_add(text, "scale %.8g, offset %d", encoding->scale, encoding->offset);
+    return ql_text_add(text, "scale %s, offset %d", QL_NUMBER(encoding->scale), encoding->offset);
 }
 
 static const char *
@@ -39,7 +40,7 @@ describe_param(const struct ql_checker *c, int param, struct ql_text *text)
         if (ql_enum_name(definition, value))
             ql_text_add(text, "%s", ql_enum_name(definition, value));
         else
-            ql_text_add(text, "%s%.9g", i ? "," : "", value);
+            ql_text_add(text, "%s%s", i ? "," : "", QL_NUMBER(value));
     }
     return text->length ? text->chars : "given";
 }
@@ -84,7 +85,7 @@ describe_tensor(const struct ql_predicate *requirement, const struct ql_tensor *
     case QL_PROPERTY_BITWIDTH:
         return ql_text_add(text, "%g bits", measured);
     case QL_PROPERTY_SCALE:
-        return ql_text_add(text, "scale %.8g", measured);
+        return ql_text_add(text, "scale %s", QL_NUMBER(measured));
     case QL_PROPERTY_OFFSET:
         return ql_text_add(text, "offset %.0f", measured);
     case QL_PROPERTY_DIM:
@@ -111,7 +112,7 @@ describe_actual(const struct ql_checker *c, const struct ql_breach *breach, stru
     if (requirement->property == QL_PROPERTY_ARCH)
         return ql_text_add(text, "v%g", measured);
     if (requirement->property == QL_PROPERTY_FP16)
-        return "a chip with none";
+        return ql_text_add(text, "%s, which has none", c->target->soc ? c->target->soc : "a chip");
     if (breach->subject.kind != QL_SUBJECT_PARAM)
         return describe_tensor(requirement, ql_subject_tensor(c, breach->subject), measured, text);
     if (requirement->property == QL_PROPERTY_DATATYPE ||

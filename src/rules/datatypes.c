@@ -98,62 +98,6 @@ matches_at(const void *c, struct ql_moment moment)
     return match_at(c, moment).supported == QL_ANSWER_YES;
 }
 
-static bool
-refuses_everything(const struct ql_datatype_row *row)
-{
-    return row->supported == QL_ANSWER_NO && row->inputs.count == 1 && row->outputs.count == 1 &&
-           row->inputs.items[0] == UINT32_MAX && row->outputs.items[0] == UINT32_MAX;
-}
-
-static bool
-is_listed_at(const void *context, struct ql_moment moment)
-{
-    const struct ql_checker *c = context;
-
-    for (uint32_t i = 0; i < c->support->row_count; i++) {
-        const struct ql_datatype_row *row = &c->support->rows[i];
-
-        if (ql_is_in_force(&row->lifetime, moment) &&
-            (refuses_everything(row) || row->supported != QL_ANSWER_NO))
-            return row->supported != QL_ANSWER_NO;
-    }
-    return false;
-}
-
-static const char *
-unlisted_fix(const struct ql_checker *c, struct ql_text *fix)
-{
-    ql_suggest_upgrade(c->target->sdk, is_listed_at, c, fix);
-    ql_add_advice(c, QL_RULE_UNSUPPORTED_OP, fix);
-    return fix->length ? fix->chars : NULL;
-}
-
-bool
-ql_check_op_is_listed(struct ql_checker *c)
-{
-    uint16_t sdk = c->target->sdk;
-    struct ql_since defined = c->definition->since;
-    bool late = is_listed_at(c, (struct ql_moment){sdk, false});
-    bool early = is_listed_at(c, (struct ql_moment){sdk, true});
-    bool newer_than_table = !c->support->row_count && defined.latest > c->table->release.latest &&
-                            sdk >= defined.earliest;
-
-    if (late && early)
-        return true;
-    if (late || early || newer_than_table)
-        QL_REPORT(c, QL_RULE_UNSUPPORTED_OP, QNNLINT_SEVERITY_UNKNOWN,
-                  .message = newer_than_table ? "this op is newer than the backend's table"
-                                              : "whether this release has the op is not published",
-                  .source = c->table->title, .fix = unlisted_fix(c, &(struct ql_text){0}));
-    else
-        QL_REPORT(c, QL_RULE_UNSUPPORTED_OP, QNNLINT_SEVERITY_ERROR,
-                  .message = "the backend does not have this op", .actual = c->op->type,
-                  .expected = QL_TEXT("an op that `qnnlint ops -t %s` lists",
-                                      ql_backend_name(c->target->backend)),
-                  .source = c->table->title, .fix = unlisted_fix(c, &(struct ql_text){0}));
-    return false;
-}
-
 /* Of rows equally near, one that fits in[0] says most: the other operands follow the data. */
 static const struct ql_datatype_row *
 nearest_row(const struct ql_checker *c)
@@ -224,6 +168,16 @@ describe_tuple(const struct ql_op *op, enum qnnlint_severity severity, struct ql
                                  : " is neither listed nor ruled out for this release");
 }
 
+static bool
+takes_first_input(const struct ql_checker *c)
+{
+    for (uint32_t i = 0; i < c->support->row_count; i++) {
+        if (!misfits_among(c->op->inputs, c->op->input_count > 0, &c->support->rows[i].inputs))
+            return true;
+    }
+    return false;
+}
+
 static void
 report_mismatch(struct ql_checker *c, enum qnnlint_severity severity,
                 const struct ql_datatype_row *deciding)
@@ -236,6 +190,13 @@ report_mismatch(struct ql_checker *c, enum qnnlint_severity severity,
         .source = deciding && deciding->source ? deciding->source : ql_table_source(c, &source),
     };
 
+    /* A float model on an integer backend is one cause, not one per op and arity. */
+    if (severity == QNNLINT_SEVERITY_ERROR && !takes_first_input(c)) {
+        message = (struct ql_text){0};
+        ql_text_add(&message, "the backend has no kernel for %s input",
+                    ql_datatypes[c->op->inputs[0]->datatype].name);
+        fault.same_for_all_ops = true;
+    }
     if (c->row) {
         struct ql_subject misfit = first_misfit(c->op, c->row);
 

@@ -6,6 +6,7 @@
 #include "rules/datatypes.h"
 #include "rules/definition.h"
 #include "rules/fix.h"
+#include "rules/listing.h"
 #include "rules/tensor_kinds.h"
 
 static void

@@ -1,7 +1,9 @@
 #include "rules/fix.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "rules/departure.h"
 #include "rules/property.h"
 
 enum {
@@ -24,46 +26,85 @@ passes_once_repaired(struct ql_trial *trial, const struct ql_target *target)
     return false;
 }
 
-static void
-describe_edit(const struct ql_trial_tensor *copy, struct ql_text *text)
+/* An edit in words: "quantize", the tensor, " to UFIXED_POINT_8". */
+struct wording {
+    const char *verb;
+    struct ql_text rest;
+};
+
+static struct wording
+wording_of(const struct ql_trial_tensor *copy)
 {
     const struct ql_edit *edit = &copy->edit;
     const char *datatype = ql_datatypes[copy->tensor.datatype].name;
+    struct wording wording = {.verb = "quantize"};
 
-    if (!edit->sets_datatype && edit->sets_scale)
-        ql_text_add(text, "give %.80s scale %.8g and offset %d", edit->tensor, edit->scale,
+    if (edit->sets_datatype && ql_datatype_is_quantized(edit->datatype)) {
+        if (ql_datatype_is_float(copy->original->datatype))
+            wording.verb = "calibrate and quantize";
+        ql_text_add(&wording.rest, "to %s", datatype);
+    } else if (edit->sets_datatype) {
+        wording.verb = "convert";
+        ql_text_add(&wording.rest, "to %s", datatype);
+    } else if (edit->sets_scale) {
+        ql_text_add(&wording.rest, "with scale %s and offset %d", QL_NUMBER(edit->scale),
                     copy->tensor.encoding.offset);
-    else if (!edit->sets_datatype && edit->offset == ql_symmetric_offset(&copy->tensor))
-        ql_text_add(text, "quantize %.80s symmetrically", edit->tensor);
-    else if (!edit->sets_datatype)
-        ql_text_add(text, "give %.80s offset %d", edit->tensor, edit->offset);
-    else if (!ql_datatype_is_quantized(edit->datatype))
-        ql_text_add(text, "make %.80s %s", edit->tensor, datatype);
-    else
-        ql_text_add(text, "%s %.80s to %s",
-                    ql_datatype_is_float(copy->original->datatype) ? "calibrate and quantize"
-                                                                   : "quantize",
-                    edit->tensor, datatype);
+    } else if (edit->offset == ql_symmetric_offset(&copy->tensor)) {
+        ql_text_add(&wording.rest, "symmetrically");
+    } else {
+        ql_text_add(&wording.rest, "with offset %d", edit->offset);
+    }
+    return wording;
+}
+
+static bool
+read_alike(const struct wording *a, const struct wording *b)
+{
+    return strcmp(a->verb, b->verb) == 0 && strcmp(a->rest.chars, b->rest.chars) == 0;
+}
+
+/* Neighbouring edits that read alike share a clause. */
+static void
+describe_edits(const struct ql_trial_tensor *const *edited, size_t count, struct ql_text *text)
+{
+    size_t told = count < MOST_EDITS_IN_WORDS ? count : MOST_EDITS_IN_WORDS;
+
+    for (size_t first = 0, end; first < told; first = end) {
+        struct wording wording = wording_of(edited[first]), next;
+
+        for (end = first + 1; end < told; end++) {
+            next = wording_of(edited[end]);
+            if (!read_alike(&wording, &next))
+                break;
+        }
+        ql_text_add(text, "%s%s", first ? ", and " : "", wording.verb);
+        for (size_t i = first; i < end; i++) {
+            const char *joint = i + 1 == end ? " and" : ",";
+
+            ql_text_add(text, "%s %.60s", i == first ? "" : joint, edited[i]->edit.tensor);
+        }
+        ql_text_add(text, " %s", wording.rest.chars);
+    }
+    if (count > told)
+        ql_text_add(text, ", and change %zu more", count - told);
 }
 
 static void
 keep_edits(struct ql_fixer *fixer, const struct ql_trial *trial)
 {
+    const struct ql_trial_tensor *edited[QL_MOST_TRIAL_OPERANDS];
+
     fixer->edit_count = 0;
-    fixer->text = (struct ql_text){0};
     for (uint32_t i = 0; i < trial->count; i++) {
         const struct ql_edit *edit = &trial->tensors[i].edit;
 
-        if (!edit->sets_datatype && !edit->sets_scale && !edit->sets_offset)
-            continue;
-        if (fixer->edit_count < MOST_EDITS_IN_WORDS) {
-            ql_text_add(&fixer->text, "%s", fixer->edit_count ? " and " : "");
-            describe_edit(&trial->tensors[i], &fixer->text);
+        if (edit->sets_datatype || edit->sets_scale || edit->sets_offset) {
+            edited[fixer->edit_count] = &trial->tensors[i];
+            fixer->edits[fixer->edit_count++] = *edit;
         }
-        fixer->edits[fixer->edit_count++] = *edit;
     }
-    if (fixer->edit_count > MOST_EDITS_IN_WORDS)
-        ql_text_add(&fixer->text, ", and change %zu more", fixer->edit_count - MOST_EDITS_IN_WORDS);
+    fixer->text = (struct ql_text){0};
+    describe_edits(edited, fixer->edit_count, &fixer->text);
 }
 
 static void

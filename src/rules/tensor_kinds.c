@@ -64,6 +64,21 @@ check_format(struct ql_checker *c, struct ql_subject subject, const struct ql_te
                   .same_for_all_ops = true, .actual = QL_TEXT("format %u", tensor->format));
 }
 
+/* The CPU table rules dynamic dimensions out for a few ops, and leaves the rest to definitions. */
+static void
+check_definition_is_dynamic(struct ql_checker *c, struct ql_subject subject,
+                            const struct ql_tensor *tensor)
+{
+    uint16_t since = c->definition->dynamic_since.latest;
+
+    if (!since || c->target->sdk < since)
+        QL_REPORT(c, QL_RULE_DYNAMIC_SHAPE, QNNLINT_SEVERITY_UNKNOWN,
+                  .operand = ql_subject_describe(NULL, subject, &(struct ql_text){0}),
+                  .tensor = tensor, .same_for_all_ops = true,
+                  .message = "the op's definition is not known to allow dynamic dimensions",
+                  .fix = ql_rules[QL_RULE_DYNAMIC_SHAPE].advice);
+}
+
 static void
 check_tensor(struct ql_checker *c, struct ql_subject subject, const struct ql_tensor *tensor)
 {
@@ -72,6 +87,8 @@ check_tensor(struct ql_checker *c, struct ql_subject subject, const struct ql_te
     if (tensor->dynamic_dims)
         require(c, QL_CAP_TENSOR_SUPPORT_DYNAMIC_DIMENSIONS, QL_RULE_DYNAMIC_SHAPE,
                 "dynamic dimensions", subject, tensor);
+    if (tensor->dynamic_dims && c->target->backend == QL_BACKEND_CPU)
+        check_definition_is_dynamic(c, subject, tensor);
     if (tensor->updateable)
         require(c, updateable_capability(tensor->role), QL_RULE_UPDATEABLE_TENSOR,
                 "updateable tensors", subject, tensor);

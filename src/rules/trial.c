@@ -8,11 +8,12 @@
 /* One lossy change beats two exact ones, but two lossy ones lose to three exact. */
 static const double cost_of_change = 1;
 static const double cost_of_loss = 0.6;
-static const double cost_of_new_meaning = 0.9; /* a real number made an integer, or a boolean */
+static const double cost_of_new_meaning = 0.9; /* between reals, integers and booleans */
 
-/* Tie-breakers: stay in the family, stay narrow, and leave the op's data input alone. */
+/* Tie-breakers: keep the family, the width and the sign, and leave the op's data input alone. */
 static const double cost_of_new_family = 0.05;
 static const double cost_of_first_input = 0.02;
+static const double cost_of_new_sign = 0.0005;
 static const double cost_per_bit = 0.001;
 
 /* A float has no range in a graph file. This one stands in until the user calibrates. */
@@ -82,10 +83,11 @@ cost_of_retyping(enum ql_datatype from, enum ql_datatype to)
     bool new_family = ql_datatypes[from].family != ql_datatypes[to].family;
     bool lossy =
         precision_of(to) < precision_of(from) || (ql_datatype_is_float(from) && new_family);
-    bool new_meaning = to == QL_BOOL_8 || (holds_reals(from) && !holds_reals(to));
+    bool new_meaning = to == QL_BOOL_8 || holds_reals(from) != holds_reals(to);
+    bool new_sign = ql_datatypes[from].is_signed != ql_datatypes[to].is_signed;
 
     return cost_of_change + lossy * cost_of_loss + new_meaning * cost_of_new_meaning +
-           new_family * cost_of_new_family +
+           new_family * cost_of_new_family + new_sign * cost_of_new_sign +
            fabs((double)ql_datatypes[to].bits - ql_datatypes[from].bits) * cost_per_bit;
 }
 
@@ -167,10 +169,13 @@ requantize(struct ql_trial_tensor *copy)
     }
 }
 
-/* A bit-width encoding lives in the narrowest datatype that holds it, and no edit changes it. */
 static bool
 can_become(const struct ql_tensor *tensor, enum ql_datatype datatype)
 {
+    if (datatype == QL_BFLOAT_16)
+        return false; /* few chips have it, and few exporters write it */
+    /* A bit-width encoding lives in the narrowest datatype that holds it, and no edit changes it.
+     */
     return !ql_datatype_is_quantized(tensor->datatype) || !ql_datatype_is_quantized(datatype) ||
            !ql_encoding_has_bitwidth(&tensor->encoding) ||
            ql_datatypes[datatype].bits == ql_datatypes[tensor->datatype].bits;
@@ -222,7 +227,7 @@ repair_encoding(struct ql_trial_tensor *copy, const struct ql_predicate *require
         return true;
     case QL_PROPERTY_OFFSET:
         set_offset(copy, (int32_t)requirement->low);
-        copy->loses_precision = true;
+        copy->loses_precision = copy->tensor.role == QL_ROLE_STATIC; /* its values may not fit */
         return true;
     case QL_PROPERTY_SCALE:
         set_scale(copy, requirement->low);

@@ -79,7 +79,7 @@ add_values(const struct ql_predicate *predicate, struct ql_text *text)
     const struct wording *wording = &wordings[predicate->property];
 
     if (predicate->property == QL_PROPERTY_DYNAMIC && !predicate->argument)
-        ql_text_add(text, allows_anything(predicate) ? "dynamic" : "fixed in shape");
+        ql_text_add(text, "fixed in shape");
     else if (predicate->property == QL_PROPERTY_LAST_AXES && predicate->high == 1)
         ql_text_add(text, "the last axis");
     else if (predicate->property == QL_PROPERTY_ARCH && isinf(predicate->high))
@@ -122,7 +122,7 @@ add_subject(const struct ql_opdef *op, const struct ql_predicate *predicate, con
 static bool
 same_subject(const struct ql_predicate *a, const struct ql_predicate *b)
 {
-    return a->subject.kind == b->subject.kind && a->subject.index == b->subject.index &&
+    return b && a->subject.kind == b->subject.kind && a->subject.index == b->subject.index &&
            a->position == b->position;
 }
 
@@ -141,6 +141,25 @@ add_condition(const struct ql_opdef *op, const struct ql_predicate *condition,
 }
 
 const char *
+ql_conditions_describe(const struct ql_opdef *op, struct ql_conditions conditions,
+                       const struct ql_predicate *requirement, struct ql_text *text)
+{
+    const char *joint = " when ";
+
+    for (uint32_t i = 0; i < conditions.count; i++) {
+        const struct ql_predicate *condition = &conditions.items[i];
+
+        /* A condition on the very thing required only picks the row; saying it would confuse. */
+        if (same_subject(condition, requirement) && condition->property == requirement->property)
+            continue;
+        ql_text_add(text, "%s", joint);
+        add_condition(op, condition, requirement, text);
+        joint = " and ";
+    }
+    return text->chars;
+}
+
+const char *
 ql_constraint_describe(const struct ql_opdef *op, const struct ql_constraint *constraint,
                        struct ql_text *text)
 {
@@ -148,21 +167,15 @@ ql_constraint_describe(const struct ql_opdef *op, const struct ql_constraint *co
     const char *mood = constraint->severity == QNNLINT_SEVERITY_ERROR ? "must" : "should";
 
     add_subject(op, requirement, requirement->negated ? "an" : "every", text);
-    ql_text_add(text, " %s%s %s ", allows_anything(requirement) ? "may" : mood,
-                requirement->negated ? " not" : "",
+    if (allows_anything(requirement) && wordings[requirement->property].after) {
+        ql_text_add(text, " is exempt from the rule %s",
+                    ql_rules[ql_predicate_rule(requirement)].id);
+        return ql_conditions_describe(op, constraint->when, NULL, text);
+    }
+    bool permits = allows_anything(requirement) ||
+                   (requirement->property == QL_PROPERTY_DYNAMIC && requirement->argument);
+    ql_text_add(text, " %s%s %s ", permits ? "may" : mood, requirement->negated ? " not" : "",
                 wordings[requirement->property].verb == BE ? "be" : "have");
     add_values(requirement, text);
-
-    const char *joint = " when ";
-    for (uint32_t i = 0; i < constraint->when.count; i++) {
-        const struct ql_predicate *condition = &constraint->when.items[i];
-
-        /* A condition on the very thing required only picks the row; saying it would confuse. */
-        if (condition->property == requirement->property && same_subject(condition, requirement))
-            continue;
-        ql_text_add(text, "%s", joint);
-        add_condition(op, condition, requirement, text);
-        joint = " and ";
-    }
-    return text->chars;
+    return ql_conditions_describe(op, constraint->when, requirement, text);
 }
