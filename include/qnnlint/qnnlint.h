@@ -11,6 +11,7 @@
 #include <qnnlint/report.h>
 #include <qnnlint/result.h>
 #include <qnnlint/soc.h>
+#include <qnnlint/support.h>
 #include <qnnlint/target.h>
 #include <qnnlint/tensor.h>
 #include <qnnlint/version.h>

@@ -3,6 +3,8 @@ api_sources += files('baseline.c', 'finding.c', 'gate.c', 'graph.c', 'op.c', 'op
                      'result.c', 'tensor.c', 'version.c')
 api_sources += files('capability.c', 'explain.c', 'soc.c', 'target.c')
 
+api_sources += files('support.c')
+
 api_uses = [read_dep, lint_dep, report_dep]
 
 api_lib = static_library('api', api_sources, dependencies: api_uses, pic: true)

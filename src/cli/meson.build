@@ -1,6 +1,6 @@
 cli_sources = files('main.c', 'command.c', 'json.c', 'terminal.c')
 cli_sources += files('check.c', 'check_file.c', 'check_paths.c', 'check_request.c')
-cli_sources += files('caps.c', 'explain.c', 'explain_log.c', 'socs.c')
+cli_sources += files('caps.c', 'explain.c', 'explain_log.c', 'ops.c', 'ops_text.c', 'socs.c')
 cli_sources += files('run.c', 'run_inputs.c', 'run_outputs.c', 'run_tensors.c')
 cli_sources += files('ask.c', 'confirm.c', 'custom_ops.c', 'handover.c', 'library.c', 'op_listing.c')
 

@@ -17,12 +17,6 @@ struct selection {
     unsigned arch;
 };
 
-static const char *const answer_names[] = {
-    [QNNLINT_ANSWER_UNKNOWN] = "unknown",
-    [QNNLINT_ANSWER_NO] = "no",
-    [QNNLINT_ANSWER_YES] = "yes",
-};
-
 static const struct qnnlint_soc *
 next_soc(struct selection selection, size_t *index)
 {
@@ -61,8 +55,8 @@ print_one(const struct qnnlint_soc *soc)
     print_fact("also", joined(qnnlint_soc_aliases(soc), &(struct ql_text){0}));
     print_fact("id", IF_KNOWN(qnnlint_soc_id(soc), "%u", "unknown"));
     print_fact("arch", IF_KNOWN(qnnlint_soc_arch(soc), "v%u", "unknown"));
-    print_fact("HTP", answer_names[qnnlint_soc_has_htp(soc)]);
-    print_fact("FP16", answer_names[qnnlint_soc_has_fp16(soc)]);
+    print_fact("HTP", ql_answer_name(qnnlint_soc_has_htp(soc)));
+    print_fact("FP16", ql_answer_name(qnnlint_soc_has_fp16(soc)));
     print_fact("VTCM", IF_KNOWN(qnnlint_soc_vtcm_mb(soc), "%u MB", "unknown"));
     print_fact("note", qnnlint_soc_note(soc));
     print_fact("sources", joined(qnnlint_soc_sources(soc), &(struct ql_text){0}));
@@ -80,9 +74,9 @@ print_table(struct selection selection)
 
         printf("%-10s %3s  %-4s  %-7s  %-7s  %-*s%s\n", qnnlint_soc_name(soc),
                IF_KNOWN(qnnlint_soc_id(soc), "%u", "?"),
-               IF_KNOWN(qnnlint_soc_arch(soc), "v%u", "?"), answer_names[qnnlint_soc_has_htp(soc)],
-               answer_names[qnnlint_soc_has_fp16(soc)], *aliases ? 7 : 0,
-               IF_KNOWN(qnnlint_soc_vtcm_mb(soc), "%u MB", "?"), aliases);
+               IF_KNOWN(qnnlint_soc_arch(soc), "v%u", "?"),
+               ql_answer_name(qnnlint_soc_has_htp(soc)), ql_answer_name(qnnlint_soc_has_fp16(soc)),
+               *aliases ? 7 : 0, IF_KNOWN(qnnlint_soc_vtcm_mb(soc), "%u MB", "?"), aliases);
     }
 }
 
@@ -93,7 +87,7 @@ soc_json(const struct qnnlint_soc *soc)
         "{ss so so ss? ss ss so ss? so}", "name", qnnlint_soc_name(soc), "aliases",
         ql_json_strings(qnnlint_soc_aliases(soc)), "soc_model", ql_json_known(qnnlint_soc_id(soc)),
         "arch", IF_KNOWN(qnnlint_soc_arch(soc), "v%u", NULL), "htp",
-        answer_names[qnnlint_soc_has_htp(soc)], "fp16", answer_names[qnnlint_soc_has_fp16(soc)],
+        ql_answer_name(qnnlint_soc_has_htp(soc)), "fp16", ql_answer_name(qnnlint_soc_has_fp16(soc)),
         "vtcm_mb", ql_json_known(qnnlint_soc_vtcm_mb(soc)), "note", qnnlint_soc_note(soc),
         "sources", ql_json_strings(qnnlint_soc_sources(soc)));
 }

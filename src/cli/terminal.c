@@ -78,3 +78,15 @@ ql_complain(const char *format, ...)
     fputc('\n', stderr);
     return QL_EXIT_USAGE;
 }
+
+const char *
+ql_answer_name(enum qnnlint_answer answer)
+{
+    static const char *const names[] = {
+        [QNNLINT_ANSWER_UNKNOWN] = "unknown",
+        [QNNLINT_ANSWER_NO] = "no",
+        [QNNLINT_ANSWER_YES] = "yes",
+    };
+
+    return names[answer];
+}

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include <qnnlint/soc.h>
+
 enum ql_style {
     QL_STYLE_PLAIN,
     QL_STYLE_BOLD,
@@ -24,6 +26,9 @@ void ql_print_safely(FILE *stream, const char *text);
 
 /* A paragraph of our own, folded at blanks. The cursor is at `indent`, as later lines will be. */
 void ql_print_folded(FILE *stream, int indent, const char *text);
+
+/* "yes", "no" or "unknown". */
+const char *ql_answer_name(enum qnnlint_answer answer);
 
 /* One safe line on standard error, after "qnnlint: ". Returns QL_EXIT_USAGE. */
 int ql_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
