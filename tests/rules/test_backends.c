@@ -1,0 +1,82 @@
+/* HTA, CPU, GPU, DSP and LPAI. */
+#include <string.h>
+
+#include "rules/ops.h"
+#include "support/provokes.h"
+#include "support/suite.h"
+
+START_TEST(an_op_that_the_table_lacks_is_an_error_unless_it_is_newer)
+{
+    assert_switch_provokes("unsupported-op", ERROR, "Transpose uq8[2,3] -> uq8[3,2] perm=[1,0]",
+                           "hta", "dsp");
+    assert_fault("unsupported-op", UNKNOWN, "gpu", "IsInf f32[4] -> bool[4]");
+    assert_fault("unsupported-op", ERROR, "gpu@2.30", "IsInf f32[4] -> bool[4]");
+}
+
+START_TEST(cells_are_sets)
+{
+    assert_clean("hta", "Softmax uq16[2,4] -> f32[2,4]");
+    assert_clean("cpu", BIASED_CONV("uq8", "sq8", ":static", "i32[4]:static"));
+    assert_switch_provokes("datatype", ERROR, CONV("f16", "f16", ":static"), "cpu", "gpu");
+    ck_assert(
+        assert_fault("datatype", ERROR, "hta", CONV("f32", "f32", ":static"))->same_for_all_ops);
+}
+
+START_TEST(hta_limits_concat_and_fully_connected)
+{
+    assert_target_provokes("dimension", ERROR, "hta",
+                           "Concat uq8[1,2,2,4096] uq8[1,2,2,33] -> uq8[1,2,2,4129] axis=3",
+                           "Concat uq8[1,2,2,4096] uq8[1,2,2,32] -> uq8[1,2,2,4128] axis=3");
+    assert_target_provokes("unsupported-parameter", ERROR, "hta",
+                           "Concat uq8[1,2,2,4]*2 -> uq8[1,4,2,4] axis=1",
+                           "Concat uq8[1,2,2,4]*2 -> uq8[1,2,2,8] axis=3");
+#define WIDE(data) "FullyConnected " data "[1,1,20,1] uq8[4,20]:static -> " data "[1,4]"
+    assert_target_provokes("dimension", ERROR, "hta", WIDE("uq16"), WIDE("uq8"));
+    assert_target_provokes("unsupported-operand", ERROR, "hta", "Reshape uq8[4] i32[2] -> uq8[2,2]",
+                           "Reshape uq8[4] -> uq8[2,2]");
+    assert_target_provokes("unsupported-parameter", ERROR, "hta",
+                           UNARY("Softmax", "uq8[2,4]") " axis=0",
+                           UNARY("Softmax", "uq8[2,4]") " axis=1");
+}
+
+START_TEST(the_capability_matrix_rules_out_kinds_of_tensor)
+{
+    assert_switch_provokes("dynamic-shape", ERROR,
+                           UNARY("ElementWiseNeuron", "f32[4?]") " operation=RELU", "gpu", "cpu");
+    assert_fault("dynamic-shape", UNKNOWN, "cpu", "Tile f32[4?] -> f32[8?] multiples=[2]");
+    assert_switch_provokes("updateable-tensor", ERROR, CONV("f32", "f32", ":static:updateable"),
+                           "cpu", "htp");
+    assert_switch_provokes("tensor-kind", ERROR, "Relu uq8[4]:sparse -> uq8[4]:sparse", "hta",
+                           "htp");
+    assert_provokes("tensor-kind", "Relu uq8[4]:input:optional -> uq8[4]",
+                    "Relu uq8[4]:input -> uq8[4]");
+    assert_fault("tensor-kind", ERROR, NULL, "Relu uq8[4] -> uq8[4]:output:optional");
+    assert_fault("tensor-kind", ERROR, NULL, "Relu uq8[4]:format=3 -> uq8[4]");
+    assert_fault("tensor-kind", UNKNOWN, NULL, "Relu uq8[4]:format=99 -> uq8[4]");
+}
+
+START_TEST(the_digests_limits_apply)
+{
+    assert_switch_provokes("dimension", ERROR, "MatMul uq8[2,4,8] uq8[1,8,6] -> uq8[2,4,6]", "dsp",
+                           "cpu");
+    assert_switch_provokes("rank", ERROR, MATMUL("uq8", "uq8", ""), "dsp", "cpu");
+    assert_target_provokes("unsupported-parameter", ERROR, "cpu",
+                           "SpaceToDepth f32[1,4,4,1] -> f32[1,2,4,2] block_size=[2,1]",
+                           "SpaceToDepth f32[1,4,4,1] -> f32[1,2,2,4] block_size=[2,2]");
+    assert_target_provokes("datatype", ERROR, "gpu",
+                           "ElementWiseBinary f32[4]*2 -> f32[4] operation=AND",
+                           "ElementWiseBinary bool[4]*2 -> bool[4] operation=AND");
+    assert_target_provokes("unsupported-parameter", ERROR, "lpai",
+                           UNARY("ElementWiseUnary", "uq8[4]") " operation=SIN",
+                           UNARY("ElementWiseUnary", "uq8[4]") " operation=EXP");
+}
+
+void
+add_tests(TCase *tests)
+{
+    tcase_add_test(tests, an_op_that_the_table_lacks_is_an_error_unless_it_is_newer);
+    tcase_add_test(tests, cells_are_sets);
+    tcase_add_test(tests, hta_limits_concat_and_fully_connected);
+    tcase_add_test(tests, the_capability_matrix_rules_out_kinds_of_tensor);
+    tcase_add_test(tests, the_digests_limits_apply);
+}

@@ -1,0 +1,81 @@
+/* What changes from one SDK release to the next. */
+#include <string.h>
+
+#include "rules/ops.h"
+#include "support/provokes.h"
+#include "support/suite.h"
+
+START_TEST(an_op_arrives_in_one_release)
+{
+    const char *op = "IsNan f16[4] -> bool[4]";
+
+    ck_assert_ptr_nonnull(
+        strstr(assert_switch_provokes("unsupported-op", ERROR, op, "htp@2.36", "htp@2.37")->fix,
+               "upgrade to SDK 2.37 or later"));
+}
+
+START_TEST(inside_a_range_of_releases_the_answer_is_unknown)
+{
+    static const struct {
+        const char *rule, *op, *before, *inside, *after;
+    } changes[] = {
+        {"unsupported-op", "IsInf f16[4] -> bool[4]", "htp@2.34", "htp@2.35", "htp@2.39"},
+        {"datatype", UNARY("Gelu", "sq16[4]"), "htp@2.25", "htp@2.38", "htp@2.39"},
+        {"datatype", UNARY("Relu", "bf16[4]"), "htp@2.39", "htp@2.40", "htp@2.44"},
+        {"rank", UNARY("Sigmoid", "f16[2,2,2,2,2]"), "htp@2.25", "htp@2.26", "htp@2.39"},
+        {"rank", UNARY("Gelu", "f16[2,2,2,2,2]"), "htp@2.39", "htp@2.50", "htp@2.51"},
+    };
+
+    for (size_t i = 0; i < QL_COUNT(changes); i++) {
+        const char *upgrade =
+            QL_TEXT("upgrade to SDK %s or later", changes[i].after + strlen("htp@"));
+
+        ck_assert_ptr_nonnull(strstr(
+            assert_fault(changes[i].rule, ERROR, changes[i].before, changes[i].op)->fix, upgrade));
+        ck_assert_ptr_nonnull(
+            strstr(assert_fault(changes[i].rule, UNKNOWN, changes[i].inside, changes[i].op)->fix,
+                   upgrade));
+        assert_clean(changes[i].after, changes[i].op);
+    }
+}
+
+START_TEST(no_upgrade_is_offered_where_none_helps)
+{
+    ck_assert_ptr_null(
+        strstr(assert_fault("datatype", ERROR, "htp@2.30", SLICE("bool"))->fix, "upgrade"));
+}
+
+START_TEST(bf16_is_unknown_beyond_its_published_list)
+{
+    assert_fault("datatype", UNKNOWN, NULL, UNARY("Tanh", "bf16[4]"));
+    assert_switch_provokes("architecture", UNKNOWN, UNARY("Relu", "bf16[4]"), "sm8650", "sm8850");
+}
+
+START_TEST(leaving_out_a_bias_escapes_only_the_rows_that_differ_in_it)
+{
+    assert_clean("htp@2.25", "RmsNorm uq16[2,8] uq8[8]:static -> uq16[2,8] axes=[1]");
+    assert_fault("datatype", ERROR, "htp@2.25",
+                 "RmsNorm uq16[2,8] sq16[8]:static -> uq16[2,8] axes=[1]");
+}
+
+START_TEST(a_validator_bug_is_a_warning_on_its_releases)
+{
+    const char *op = "Tanh uq16[4] -> uq16[4]:scale=0.000030517578125:offset=-32768";
+
+    assert_switch_provokes("validator-bug", WARNING, op, "htp@2.28", "htp@2.27");
+    ck_assert_ptr_nonnull(
+        strstr(assert_switch_provokes("validator-bug", WARNING, op, "htp@2.30", "htp@2.31")->fix,
+               "upgrade to SDK 2.31"));
+    assert_clean("htp@2.51", op);
+}
+
+void
+add_tests(TCase *tests)
+{
+    tcase_add_test(tests, an_op_arrives_in_one_release);
+    tcase_add_test(tests, inside_a_range_of_releases_the_answer_is_unknown);
+    tcase_add_test(tests, no_upgrade_is_offered_where_none_helps);
+    tcase_add_test(tests, bf16_is_unknown_beyond_its_published_list);
+    tcase_add_test(tests, leaving_out_a_bias_escapes_only_the_rows_that_differ_in_it);
+    tcase_add_test(tests, a_validator_bug_is_a_warning_on_its_releases);
+}
