@@ -66,12 +66,8 @@ def fails_to_compile(label: Label) -> bool:
     return judged and label.get("compile_SM8650", "") not in ("", ACCEPTED)
 
 
-def is_held_out(label: Label) -> bool:
-    return int(label["node"][1:]) % 4 == 0
-
-
-def verdict_rates(cases: Cases, labels: list[Label]) -> dict[str, float]:
-    pairs = [(label, chip) for label in labels for chip in CHIPS]
+def verdict_rates(cases: Cases) -> dict[str, float]:
+    pairs = [(label, chip) for label in cases.labels for chip in CHIPS]
     accepted = [
         cases.severities(chip, label)
         for label, chip in pairs
@@ -138,15 +134,12 @@ def fix_rates(cases: Cases, tools: Path) -> dict[str, float]:
 
 
 def measure(program: Path, shared: Path) -> dict[str, dict[str, float]]:
-    figures = {}
-    for name, folder in (("synthetic", "conformance"), ("lowered", "conformance/lowered")):
-        cases = lint(program, shared / folder)
-        figures[name] = verdict_rates(cases, cases.labels)
-        figures[f"{name}, held out"] = verdict_rates(cases, list(filter(is_held_out, cases.labels)))
-        if name == "synthetic":
-            figures["warnings"] = warning_rates(cases)
-            figures["fixes"] = fix_rates(cases, shared / "tools")
-    return figures
+    synthetic = lint(program, shared / "conformance")
+    return {
+        "synthetic": verdict_rates(synthetic),
+        "lowered": verdict_rates(lint(program, shared / "conformance" / "lowered")),
+        "advice": warning_rates(synthetic) | fix_rates(synthetic, shared / "tools"),
+    }
 
 
 def main() -> None:

@@ -256,6 +256,9 @@ read_values(const struct scope *scope, const char *subject, enum syntax syntax, 
         break;
     case DATATYPES:
         values.set = datatype_bits(scope->row, text);
+        if (values.set ==
+            (QL_DATATYPE_BIT(QL_UFIXED_POINT_16) | QL_DATATYPE_BIT(QL_SFIXED_POINT_16)))
+            values.text = "16-bit fixed point";
         break;
     case ENCODINGS:
         values.set = encoding_bits(scope->row, text);

@@ -112,7 +112,7 @@ describe_actual(const struct ql_checker *c, const struct ql_breach *breach, stru
     if (requirement->property == QL_PROPERTY_ARCH)
         return ql_text_add(text, "v%g", measured);
     if (requirement->property == QL_PROPERTY_FP16)
-        return ql_text_add(text, "%s, which has none", c->target->soc ? c->target->soc : "a chip");
+        return c->target->soc ? c->target->soc : "an architecture without it";
     if (breach->subject.kind != QL_SUBJECT_PARAM)
         return describe_tensor(requirement, ql_subject_tensor(c, breach->subject), measured, text);
     if (requirement->property == QL_PROPERTY_DATATYPE ||
@@ -127,6 +127,8 @@ describe_expected(const struct ql_checker *c, const struct ql_breach *breach, st
     const struct ql_predicate *requirement = &breach->row->requirement;
     const struct ql_tensor *tensor = ql_subject_tensor(c, breach->subject);
 
+    if (requirement->property == QL_PROPERTY_FP16)
+        return "a chip with FP16";
     if (requirement->property == QL_PROPERTY_SYMMETRIC)
         return ql_text_add(text, "offset %d", ql_symmetric_offset(tensor));
     if (requirement->property == QL_PROPERTY_SCALE_AS ||

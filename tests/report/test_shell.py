@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 COMPLETIONS = {
+    "ops fullyc": "ops FullyConnected",
     "ch": "check",
     "--v": "--version",
     "check --max-f": "check --max-fallback",
