@@ -1,18 +1,21 @@
 #include "backend/device.h"
 
 #include "backend/identity.h"
+#include "tables/soc.h"
 
 /*
- * At API 2.27 the values lie four bytes earlier, in a shorter struct. A current client leaves
- * those bytes unset, so only the current place is read.
+ * A client built for API 2.27 puts each value four bytes earlier, in a shorter struct. A current
+ * one leaves anything at all there, so that place counts only when the current one makes no sense.
  */
 static void
 read_htp_option(const struct qnn_htp_device_config *custom, struct ql_chip *chip)
 {
     if (custom->option == QNN_HTP_DEVICE_CONFIG_OPTION_SOC)
-        chip->soc_model = custom->soc_model;
+        chip->soc_model = !custom->soc_model && ql_soc_with_id(custom->old_soc_model)
+                              ? custom->old_soc_model
+                              : custom->soc_model;
     else if (custom->option == QNN_HTP_DEVICE_CONFIG_OPTION_ARCH)
-        chip->arch = custom->arch;
+        chip->arch = custom->device_id >= QL_FIRST_HTP_ARCH ? custom->device_id : custom->arch;
 }
 
 static qnn_status

@@ -1,0 +1,12 @@
+import pytest
+
+
+@pytest.fixture(scope="session")
+def library(build):
+    return lambda name: str(build / "src" / "backend" / f"libqnnlint-{name}.so")
+
+
+@pytest.fixture(scope="session")
+def executor(build):
+    if not (build / "src" / "backend" / "libqnnlint-executor.so").exists():
+        pytest.skip("built without the executor")
