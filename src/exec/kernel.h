@@ -88,7 +88,7 @@ bool ql_integers(struct ql_call *call, const char *name, size_t count, int64_t a
                  int64_t *values);
 
 /* How many values the parameter has: 0 when it is absent. */
-size_t ql_param_length(const struct ql_call *call, const char *name);
+size_t ql_param_elements(const struct ql_call *call, const char *name);
 
 /* An axis, checked to be below `rank`. */
 bool ql_axis(struct ql_call *call, const char *name, int64_t absent, uint32_t rank, uint32_t *axis);

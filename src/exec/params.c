@@ -34,7 +34,7 @@ ql_has_param(const struct ql_call *call, const char *name)
 }
 
 size_t
-ql_param_length(const struct ql_call *call, const char *name)
+ql_param_elements(const struct ql_call *call, const char *name)
 {
     return length_of(ql_op_param(call->op, name));
 }
@@ -50,7 +50,7 @@ ql_number(const struct ql_call *call, const char *name, double absent)
 int64_t
 ql_integer(const struct ql_call *call, const char *name, int64_t absent)
 {
-    return ql_param_length(call, name) ? ql_to_integer(ql_number(call, name, 0)) : absent;
+    return ql_param_elements(call, name) ? ql_to_integer(ql_number(call, name, 0)) : absent;
 }
 
 bool

@@ -5,7 +5,7 @@
 bool
 ql_read_axes(struct ql_call *call, uint32_t rank, struct ql_axes *axes)
 {
-    size_t count = ql_param_length(call, "axes");
+    size_t count = ql_param_elements(call, "axes");
     int64_t given[QL_MAX_RANK];
     bool seen[QL_MAX_RANK] = {0};
 

@@ -52,7 +52,7 @@ strided_slice(struct ql_call *call)
 {
     const struct ql_view *x = ql_input(call, 0);
     const struct ql_view *y = ql_output(call, 0);
-    size_t rows = ql_param_length(call, "ranges") / 3;
+    size_t rows = ql_param_elements(call, "ranges") / 3;
     int64_t ranges[MOST_ROWS * 3];
     uint32_t lengths[QL_MAX_RANK];
     struct ql_walk walk = {.dims = lengths};
