@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -10,3 +12,10 @@ def library(build):
 def executor(build):
     if not (build / "src" / "backend" / "libqnnlint-executor.so").exists():
         pytest.skip("built without the executor")
+
+
+@pytest.fixture
+def record(tmp_path, monkeypatch):
+    file = tmp_path / "record.jsonl"
+    monkeypatch.setenv("QNNLINT_RECORD", str(file))
+    return lambda: [json.loads(line) for line in file.read_text().splitlines()]

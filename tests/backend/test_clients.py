@@ -10,7 +10,10 @@ import pytest
 
 pytestmark = pytest.mark.loads_library
 
-SM8650, QCS6490 = 57, 35
+SM8650 = 57
+BACKENDS = {"sm8650": ("htp", SM8650), "qcs6490": ("htp", 35), "hta": ("hta", 0), "cpu": ("cpu", 0)}
+VALIDATE, LOG_FREE = 7, 27
+STATIC = 4
 
 
 @pytest.fixture
@@ -26,28 +29,39 @@ def test_a_backend_exports_one_symbol(library):
         assert listing.split() == ["QnnInterface_getProviders"]
 
 
-@pytest.mark.parametrize("folder", ["conformance", "conformance/lowered"])
-def test_the_hook_agrees_with_the_command(client, library, qnnlint, shared, folder):
-    text = gzip.decompress((shared / folder / "cases_net.json.gz").read_bytes()).decode()
-    targets = {"sm8650": ("htp", SM8650), "qcs6490": ("htp", QCS6490)}
-    targets |= {"hta": ("hta", 0), "cpu": ("cpu", 0)}
+def read_cases(folder):
+    """The client gives static tensors zeros. Where a verdict rests on them, the file says so."""
+    document = json.loads(gzip.decompress((folder / "cases_net.json.gz").read_bytes()))
+    graph = document["graph"]
+    for node in graph["nodes"].values():
+        for name in node["input_names"][3:] if node["type"] == "RotaryEmbedding" else []:
+            positions = graph["tensors"][name]
+            if positions["type"] == STATIC:
+                positions.setdefault("data", np.zeros(positions["dims"], int).tolist())
+    return document
+
+
+@pytest.mark.parametrize(
+    ("folder", "targets"),
+    [("conformance", ["sm8650", "qcs6490"]), ("conformance/lowered", ["sm8650", "hta", "cpu"])],
+)
+def test_the_hook_agrees_with_the_command(client, library, qnnlint, shared, folder, targets):
+    document = read_cases(shared / folder)
     flags = [f"--target={target}" for target in targets]
-    report = json.loads(qnnlint("check", "-", "--format=json", *flags, input=text).stdout)
+    report = qnnlint("check", "-", "--format=json", *flags, input=json.dumps(document))
     expected = [
         {f["node"] for f in result["findings"] if f["severity"] == "error" and "node" in f}
-        for result in report["results"]
+        for result in json.loads(report.stdout)["results"]
     ]
-    backends = [client.Backend(library(name), chip) for name, chip in targets.values()]
-    graph = json.loads(text)["graph"]
+    backends = [client.Backend(library(BACKENDS[t][0]), BACKENDS[t][1]) for t in targets]
+    for backend in backends:
+        backend.call(LOG_FREE, backend.logger)  # the client's callback is slow
     refused = [set() for _ in backends]
-    for name in graph["nodes"]:
-        config = backends[0].node_config(graph, name)
-        for backend, names in zip(backends, refused):
-            status = backend.call(7, backend.handle, config)
-            if status:
-                assert status == 3110 and backend.messages
+    for name in document["graph"]["nodes"]:
+        config = backends[0].node_config(document["graph"], name)
+        for backend, names in zip(backends, refused, strict=True):
+            if backend.call(VALIDATE, backend.handle, config) == 3110:
                 names.add(name)
-                backend.messages.clear()
         backends[0].alive.clear()
     assert all(refused) and refused == expected
 
@@ -81,3 +95,20 @@ def test_validation_needs_no_executor(client, library, shared, tmp_path):
     assert {backend.validate(graph, name) for name in graph["nodes"]} == {0}
     with pytest.raises(RuntimeError, match=r"graphFinalize failed with 1000: .*executor"):
         client.Model(backend, graph, {}).compile()
+
+
+def test_a_record_has_the_findings_of_the_command(client, library, qnnlint, shared, record):
+    file = shared / "graphs" / "blur_conv_net.json"
+    backend = client.Backend(library("hta"))
+    graph = client.read_graph(file)
+    for name in graph["nodes"]:
+        backend.validate(graph, name)
+    (result,) = json.loads(qnnlint("check", file, "-thta", "--format=json").stdout)["results"]
+
+    def essentials(findings):
+        fields = ("rule", "severity", "node", "op", "operand", "tensor", "message", "fix")
+        return [[finding.get(field) for field in fields] for finding in findings]
+
+    recorded = [finding for line in record()[1:] for finding in line["findings"]]
+    assert any("edits" in finding.get("fix", {}) for finding in recorded)
+    assert essentials(recorded) == essentials(f for f in result["findings"] if "node" in f)

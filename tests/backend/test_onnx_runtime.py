@@ -1,7 +1,5 @@
 """ONNX Runtime's QNN provider on our backends, running and recording."""
 
-import json
-
 import numpy as np
 import pytest
 
@@ -73,13 +71,6 @@ def on_cpu(session):
     return [n.name for group in groups if group.ep_name != qnn.EP_NAME for n in group.get_nodes()]
 
 
-@pytest.fixture
-def record(tmp_path, monkeypatch):
-    file = tmp_path / "record.jsonl"
-    monkeypatch.setenv("QNNLINT_RECORD", str(file))
-    return lambda: [json.loads(line) for line in file.read_text().splitlines()]
-
-
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize(("backend", "tolerance"), [("cpu", 1e-6), ("htp", 2e-3)])
 def test_a_model_runs_as_on_the_cpu(load, executor, name, backend, tolerance):
@@ -100,7 +91,7 @@ def test_verdicts_decide_the_partitions_and_are_recorded(load, record):
     assert (tanh["verdict"], tanh["inputs"], tanh["outputs"]) == ("unsupported", ["rows"], ["bent"])
     error = next(finding for finding in tanh["findings"] if finding["severity"] == "error")
     assert (error["node"], error["op"]) == (tanh["node"], "Tanh")
-    assert {edit["tensor"] for edit in error["fix"]["edits"]} == {"rows", "bent"}
+    assert error["rule"] == "fp16" and "quantize" in error["fix"]["text"]
     assert {op["verdict"] for op in ops if op["op"] == "Reshape"} == {"supported"}
 
 
