@@ -9,6 +9,23 @@ struct side {
     size_t bound;
 };
 
+/* The real backend takes a dynamic size or a multiple of the batch, which we do not serve. */
+static bool
+asks_for_resizing(const struct ql_tensor *tensor, const struct qnn_tensor *given)
+{
+    if (given->rank != tensor->rank)
+        return false;
+    for (uint32_t i = 0; i < tensor->rank; i++) {
+        uint32_t size = tensor->dims[i];
+        bool dynamic = (tensor->dynamic_dims >> i & 1) && given->dims[i] < size;
+        bool batches = i == 0 && size && given->dims[i] % size == 0;
+
+        if (given->dims[i] != size && !dynamic && !batches)
+            return false;
+    }
+    return true;
+}
+
 static qnn_status
 check_buffer(const struct ql_log *log, const struct ql_tensor *tensor,
              const struct qnn_tensor *given)
@@ -20,8 +37,9 @@ check_buffer(const struct ql_log *log, const struct ql_tensor *tensor,
                          tensor->name);
     if (!ql_tensor_shape_agrees(tensor, given))
         return QL_REFUSE(log,
-                         tensor->dynamic_dims ? QNN_GRAPH_ERROR_DYNAMIC_TENSOR_SHAPE
-                                              : QNN_GRAPH_ERROR_INVALID_TENSOR,
+                         asks_for_resizing(tensor, given) ? QNN_COMMON_ERROR_NOT_SUPPORTED
+                         : tensor->dynamic_dims           ? QNN_GRAPH_ERROR_DYNAMIC_TENSOR_SHAPE
+                                                          : QNN_GRAPH_ERROR_INVALID_TENSOR,
                          "tensor '%s' can only have the shape that it was created with, %s",
                          tensor->name,
                          ql_shape_describe(tensor->dims, tensor->rank, &(struct ql_text){0}));

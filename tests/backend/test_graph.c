@@ -161,6 +161,25 @@ START_TEST(buffers_are_checked_when_executing)
 }
 END_TEST
 
+START_TEST(other_sizes_are_not_served)
+{
+    struct session s = open_session("cpu");
+    struct qnn_op_config relu = config_of("Relu f32[1,4?]:input -> f32[1,4?]:output");
+    float y[4];
+
+    assert_ok(add_node(&s, &relu));
+    assert_ok(finalize(&s));
+    assert_ok(execute(&s, &relu, x, sizeof x, y, sizeof y));
+    relu.inputs->dims = (uint32_t[]){1, 3};
+    assert_status(execute(&s, &relu, x, sizeof x, y, sizeof y), 1000);
+    relu.inputs->dims = (uint32_t[]){2, 4};
+    assert_status(execute(&s, &relu, x, sizeof x, y, sizeof y), 1000);
+    relu.inputs->dims = (uint32_t[]){1, 5};
+    assert_status(execute(&s, &relu, x, sizeof x, y, sizeof y), 6036);
+    close_session(&s);
+}
+END_TEST
+
 START_TEST(a_refused_op_never_runs)
 {
     struct session s = open_session("htp");
@@ -225,6 +244,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, weights_are_copied_and_known_by_id_alone);
     tcase_add_test(tests, a_context_tensor_links_two_graphs);
     tcase_add_test(tests, buffers_are_checked_when_executing);
+    tcase_add_test(tests, other_sizes_are_not_served);
     tcase_add_test(tests, a_refused_op_never_runs);
     tcase_add_test(tests, an_accepted_op_that_breaks_its_definition_never_runs);
     tcase_add_loop_test(tests, only_the_edges_may_have_refused_64_bit_integers, 0, 2);
