@@ -19,8 +19,10 @@ struct table {
     struct row *rows;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the name is being declared. */
 #define FOR_EACH_ROW(name, in)                                                                     \
     for (const struct row *name = (in)->rows; (name) < (in)->rows + (in)->row_count; (name)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /*
  * `columns` is the expected header, as "a,b,c"; the file may have them in any order and case.
