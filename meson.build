@@ -9,6 +9,9 @@ common_args = ['-D_GNU_SOURCE', '-DQNNLINT_VERSION="@0@"'.format(meson.project_v
                '-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wmissing-prototypes']
 add_project_arguments(common_args, '-fvisibility=hidden', language: 'c')
 add_project_arguments(common_args, language: 'c', native: true)
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+endif
 
 includes = include_directories('include', 'src')
 libm = cc.find_library('m', required: false)

@@ -23,6 +23,7 @@ subdir('client')
 subdir('cli')
 subdir('gate')
 subdir('python')
+subdir('fuzz')
 
 foreach name, parts : check_programs
   program = executable('test-' + name, parts[0], dependencies: [test_support_dep, parts[1]])

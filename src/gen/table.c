@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "gen/generator.h"
 #include "model/text.h"
@@ -55,16 +56,20 @@ collect_record(int terminator, void *context)
 static const char *
 read_text(const char *path)
 {
-    char *text = allocate(MOST_FILE_BYTES + 1, 1);
-    FILE *file = fopen(path, "rb");
+    struct stat status;
 
+    if (stat(path, &status) != 0)
+        fail("%s: %s", path, strerror(errno));
+    if (status.st_size > MOST_FILE_BYTES)
+        fail("%s: larger than the limit of %d bytes", path, MOST_FILE_BYTES);
+
+    char *text = allocate((size_t)status.st_size + 1, 1);
+    FILE *file = fopen(path, "rb");
     if (!file)
         fail("%s: %s", path, strerror(errno));
 
-    size_t size = fread(text, 1, MOST_FILE_BYTES, file);
+    size_t size = fread(text, 1, (size_t)status.st_size, file);
     fclose(file);
-    if (size == MOST_FILE_BYTES)
-        fail("%s: larger than the limit of %d bytes", path, MOST_FILE_BYTES);
     if (strlen(text) != size)
         fail("%s:1: holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
     return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;

@@ -4,6 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __has_feature
+#define HAS_FEATURE(name) __has_feature(name)
+#else
+#define HAS_FEATURE(name) 0
+#endif
+
+/* AddressSanitizer sees only whole blocks, unless it is shown a gap after each allocation. */
+#if defined(__SANITIZE_ADDRESS__) || HAS_FEATURE(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#define GAP_BYTES 32
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#define GAP_BYTES 0
+#endif
+
 enum {
     ALIGNMENT = 8,
     FIRST_BLOCK_BYTES = 4096,
@@ -32,6 +48,7 @@ add_block(struct ql_arena *arena, size_t least)
         block->older = arena->newest;
         block->capacity = capacity;
         arena->newest = block;
+        ASAN_POISON_MEMORY_REGION(block->bytes, capacity);
     }
     return block;
 }
@@ -43,15 +60,18 @@ ql_arena_alloc(struct ql_arena *arena, size_t count, size_t size)
 
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
         return NULL;
-    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + GAP_BYTES;
 
     struct ql_arena_block *block = arena->newest;
     if (!block || block->capacity - block->used < bytes)
         block = add_block(arena, bytes);
     if (!block)
         return NULL;
+
+    unsigned char *memory = block->bytes + block->used;
     block->used += bytes;
-    return block->bytes + block->used - bytes;
+    ASAN_UNPOISON_MEMORY_REGION(memory, count * size);
+    return memory;
 }
 
 void *

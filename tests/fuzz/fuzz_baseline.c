@@ -1,19 +1,9 @@
 /* Reads a baseline, treats its own entries as a run's findings, and records them again. */
-#include <stdint.h>
-#include <stdlib.h>
 
+#include "fuzz.h"
 #include "lint/baseline.h"
 #include "read/baseline.h"
 #include "read/json_file.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void
-require(bool holds)
-{
-    if (!holds)
-        abort();
-}
 
 static void
 replay(struct ql_baseline *baseline, struct ql_gate_outcome *outcome)
@@ -25,15 +15,15 @@ replay(struct ql_baseline *baseline, struct ql_gate_outcome *outcome)
     enum ql_section_use *uses = ql_arena_alloc(arena, baseline->section_count, sizeof *uses);
 
     subject.findings = ql_arena_alloc(arena, count, sizeof *subject.findings);
-    require(findings && uses && subject.findings);
+    REQUIRE(findings && uses && subject.findings);
     for (size_t i = 0; i < count; i++)
         subject.findings[i] = &findings[i];
 
-    require(ql_baseline_excuse(baseline, &subject, 1, uses, outcome));
+    REQUIRE(ql_baseline_excuse(baseline, &subject, 1, uses, outcome));
     for (size_t i = 0; i < count; i++)
-        require(findings[i].baselined);
-    require(ql_baseline_record(baseline, &subject, 1, arena));
-    require(ql_baseline_save(baseline, "/dev/null", NULL));
+        REQUIRE(findings[i].baselined);
+    REQUIRE(ql_baseline_record(baseline, &subject, 1, arena));
+    REQUIRE(ql_baseline_save(baseline, "/dev/null", NULL));
 }
 
 int

@@ -1,9 +1,6 @@
-#include <stdint.h>
-
+#include "fuzz.h"
 #include "read/config.h"
 #include "read/json_file.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,46 +1,78 @@
-/* Reads any bytes as a graph, and lints and ranks whatever reads. */
-#include <stdlib.h>
+/* Reads any bytes as a graph, lints whatever reads, and reports it in every format. */
+#include <jansson.h>
+#include <string.h>
 
-#include "lint/causes.h"
+#include "fuzz.h"
 #include "lint/lint.h"
 #include "read/graph.h"
+#include "report/report.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+static const char *const targets[] = {"htp", "qcs6490@2.28", "hta", "cpu"};
 
 static void
-lint_for(const struct ql_graph *graph, const struct ql_survey *survey, const char *spec)
+lint_for(const struct ql_graph *graph, const struct ql_survey *survey, const char *spec,
+         struct ql_result *result)
 {
     struct ql_target target;
-    struct ql_result result;
-    struct ql_causes causes;
 
-    if (!ql_target_parse(spec, &target, NULL) ||
-        !ql_lint(graph, survey, &target, NULL, &result, NULL) || !ql_causes_rank(&result, &causes))
-        abort();
-    if (result.summary.partitions > result.summary.nodes - result.summary.rejected)
-        abort();
-    ql_arena_free(&causes.arena);
-    ql_result_clear(&result);
+    REQUIRE(ql_target_parse(spec, &target, NULL));
+    REQUIRE(ql_lint(graph, survey, &target, NULL, result, NULL));
+    REQUIRE(result->summary.partitions <= result->summary.nodes - result->summary.rejected);
+}
+
+static void
+report_as(const struct ql_report *report, enum ql_report_format format)
+{
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+
+    REQUIRE(stream && ql_report_write(report, format, stream, NULL) && fclose(stream) == 0);
+    if (format == QL_REPORT_JSON || format == QL_REPORT_SARIF) {
+        json_t *parsed = json_loadb(text, size, JSON_REJECT_DUPLICATES, NULL);
+
+        REQUIRE(parsed);
+        json_decref(parsed);
+    }
+    /* No name in a graph may carry an escape sequence to a terminal. */
+    REQUIRE(!memchr(text, '\033', size) && !memchr(text, 0, size));
+    free(text);
+}
+
+static void
+lint_and_report(const struct ql_graph *graph, size_t choice)
+{
+    struct ql_survey survey;
+    struct ql_result results[QL_COUNT(targets)];
+    const struct ql_result *listed[QL_COUNT(targets)];
+
+    REQUIRE(ql_survey_graph(graph, &survey, NULL));
+    for (size_t i = 0; i < QL_COUNT(targets); i++) {
+        lint_for(graph, &survey, targets[i], &results[i]);
+        listed[i] = &results[i];
+    }
+
+    const struct ql_report report = {.result_count = choice & 1 ? 1 : QL_COUNT(listed),
+                                     .results = listed,
+                                     .verbose = choice & 2};
+    for (enum ql_report_format format = 0; format < QL_REPORT_FORMAT_COUNT; format++)
+        report_as(&report, format);
+    for (size_t i = 0; i < QL_COUNT(targets); i++)
+        ql_result_clear(&results[i]);
+    ql_arena_free(&survey.arena);
 }
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const targets[] = {"htp", "qcs6490@2.28", "hta", "cpu"};
     struct ql_graph graph;
-    struct ql_survey survey;
     struct qnnlint_error error = {0};
 
     if (!ql_graph_parse("fuzz", (const char *)data, size, &graph, &error)) {
-        if (error.status == QNNLINT_OK)
-            abort();
+        REQUIRE(error.status != QNNLINT_OK);
         return 0;
     }
-    if (!ql_survey_graph(&graph, &survey, NULL))
-        abort();
-    for (size_t i = 0; i < QL_COUNT(targets); i++)
-        lint_for(&graph, &survey, targets[i]);
-    ql_arena_free(&survey.arena);
+    lint_and_report(&graph, size);
     ql_arena_free(&graph.arena);
     return 0;
 }

@@ -1,9 +1,7 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "client/input_list.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static void
 parse_for(size_t input_count, const uint8_t *data, size_t size)
@@ -17,10 +15,8 @@ parse_for(size_t input_count, const uint8_t *data, size_t size)
 
     if (text && ql_input_list_parse(&list, memcpy(text, data, size), size, &arena, &error)) {
         for (const struct ql_input_row *row = list.rows; row; row = row->next) {
-            for (size_t i = 0; i < input_count; i++) {
-                if (strpbrk(row->paths[i], "\r\n"))
-                    abort();
-            }
+            for (size_t i = 0; i < input_count; i++)
+                REQUIRE(!strpbrk(row->paths[i], "\r\n"));
         }
     }
     ql_arena_free(&arena);

@@ -1,8 +1,5 @@
-#include <stdlib.h>
-
+#include "fuzz.h"
 #include "lint/diagnosis.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -17,8 +14,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const struct ql_log_cause *cause = &diagnosis->causes[i];
 
         /* What the printer relies on. */
-        if (!cause->failures || (cause->message->kind == QL_LOG_STATUS && !cause->status))
-            abort();
+        REQUIRE(cause->failures && (cause->message->kind != QL_LOG_STATUS || cause->status));
     }
     free(diagnosis);
     fclose(log);

@@ -1,10 +1,5 @@
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "client/weights.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -17,15 +12,11 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct ql_graph graph = {
         .file = "graph", .tensor_count = QL_COUNT(tensors), .tensors = tensors};
     struct qnnlint_error error;
-    int file = memfd_create("weights", 0);
+    struct memory_file file = memory_file_of(data, size);
 
-    if (file < 0 || write(file, data, size) != (ssize_t)size)
-        abort();
-    if (ql_weights_load(&graph, QL_TEXT("/proc/self/fd/%d", file), &qnnlint_tar_reader,
-                        &graph.arena, &error) &&
-        ql_first_missing_weight(&graph))
-        abort();
+    if (ql_weights_load(&graph, file.path, &qnnlint_tar_reader, &graph.arena, &error))
+        REQUIRE(!ql_first_missing_weight(&graph));
     ql_arena_free(&graph.arena);
-    close(file);
+    close(file.descriptor);
     return 0;
 }
