@@ -14,8 +14,11 @@
 struct ql_cursor
 ql_cursor_start(const char *file, const char *bytes, size_t size, struct qnnlint_error *error)
 {
-    return (struct ql_cursor){
-        .file = file, .start = bytes, .end = bytes + size, .position = {bytes, 1, 0}, .error = error};
+    return (struct ql_cursor){.file = file,
+                              .start = bytes,
+                              .end = bytes + size,
+                              .position = {bytes, 1, 0},
+                              .error = error};
 }
 
 static bool

@@ -39,8 +39,10 @@ draw_within(struct draw *draw, struct place place)
 
     if (place.parent && fits && below(++draw->seen, draw->seed) == 0)
         draw->chosen = place;
-    json_array_foreach(place.value, child.index, child.value) draw_within(draw, child);
-    json_object_foreach(place.value, child.key, child.value) draw_within(draw, child);
+    json_array_foreach (place.value, child.index, child.value)
+        draw_within(draw, child);
+    json_object_foreach (place.value, child.key, child.value)
+        draw_within(draw, child);
 }
 
 static struct place
@@ -104,14 +106,14 @@ renumber(json_t *value, const json_t *from, json_t *to)
     size_t index;
     json_t *child;
 
-    json_array_foreach(value, index, child)
-    {
+    json_array_foreach (value, index, child) {
         if (json_equal(child, from))
             json_array_set(value, index, to);
         else
             renumber(child, from, to);
     }
-    json_object_foreach(value, key, child) renumber(child, from, to);
+    json_object_foreach (value, key, child)
+        renumber(child, from, to);
 }
 
 static void
