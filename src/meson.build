@@ -13,3 +13,12 @@ subdir('backend')
 subdir('client')
 subdir('cli')
 subdir('python')
+
+# The command loads these at run time, so building it alone leaves them out.
+alias_target('backends', backend_libraries, ops_library)
+if with_executor
+  alias_target('executor', executor_link, tar_module)
+endif
+
+# What a source file needs before it can be analysed.
+alias_target('generated', generators)

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -21,6 +22,24 @@ def root():
 @pytest.fixture(scope="session")
 def build():
     return Path(os.environ.get("QNNLINT_TEST_BUILD", ROOT / "build")).resolve()
+
+
+@pytest.fixture(scope="session")
+def options(build):
+    """Meson's options. `b_sanitize` is a list in newer releases, and always a string here."""
+    listed = json.loads((build / "meson-info" / "intro-buildoptions.json").read_text())
+    values = {option["name"]: option["value"] for option in listed}
+    if isinstance(values["b_sanitize"], list):
+        values["b_sanitize"] = ",".join(values["b_sanitize"]) or "none"
+    return values
+
+
+@pytest.fixture(scope="session")
+def c_compiler(options):
+    """The build's compiler, with the flags that a program needs to link the build's libraries."""
+    command = os.environ.get("QNNLINT_TEST_CC", "cc").split()
+    flags = [f"-fsanitize={options['b_sanitize']}"] * (options["b_sanitize"] != "none")
+    return [*command, *flags, *["--coverage"] * options["b_coverage"]]
 
 
 @pytest.fixture(scope="session")

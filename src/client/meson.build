@@ -5,6 +5,6 @@ client_dep = declare_dependency(link_with: client_lib, dependencies: [qnn_dep, l
 
 if with_executor
   tar_source = files('tar.c')
-  shared_module('qnnlint-tar', tar_source, dependencies: [model_dep, libarchive],
-                install: true)
+  tar_module = shared_module('qnnlint-tar', tar_source, dependencies: [model_dep, libarchive],
+                             install: true)
 endif

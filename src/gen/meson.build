@@ -42,11 +42,13 @@ topics += {'explanations': [rule_data + files(data / 'statuses.csv', data / 'log
 topics += {'backends': [[backend_data, op_data, rule_data], ['backend_tables.c']]}
 topics += {'socs': [files(data / 'socs.csv'), ['soc_table.c']]}
 
+generators = []
 generated_headers = []
 generated_sources = []
 foreach topic, io : topics
   emitted = custom_target(topic, command: [gen, topic, data, '@OUTDIR@'],
                           depend_files: io[0], output: io[1])
+  generators += emitted
   foreach file : emitted.to_list()
     if file.full_path().endswith('.h')
       generated_headers += file

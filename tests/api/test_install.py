@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import shutil
@@ -9,19 +8,13 @@ import pytest
 from chains import chain, conv, dump
 
 STRICT = "-Wall", "-Wextra", "-Wpedantic", "-Werror"
-LANGUAGES = {"c": ("cc", "-std=c99"), "c++": ("c++", "-std=c++11")}
+LANGUAGES = {"c": "-std=c99", "c++": "-std=c++11"}
 
 
 def output(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done
     return done.stdout
-
-
-@pytest.fixture(scope="module")
-def options(build):
-    listed = json.loads((build / "meson-info" / "intro-buildoptions.json").read_text())
-    return {option["name"]: option["value"] for option in listed}
 
 
 @pytest.fixture(scope="module")
@@ -36,11 +29,11 @@ def libdir(prefix, options):
     return prefix / options["libdir"]
 
 
-def compiler(language):
-    name, standard = LANGUAGES[language]
-    if not shutil.which(name):
-        pytest.skip(f"needs {name}")
-    return name, standard, *STRICT, "-x", language
+@pytest.fixture
+def compiler(c_compiler, language):
+    if language == "c++" and not shutil.which("c++"):
+        pytest.skip("needs c++")
+    return *c_compiler, LANGUAGES[language], *STRICT, "-x", language
 
 
 def symbols(*arguments):
@@ -50,17 +43,15 @@ def symbols(*arguments):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("linkage", ["shared", "static"])
-def test_a_program_builds_with_pkg_config(prefix, libdir, options, tmp_path, language, linkage):
+def test_a_program_builds_with_pkg_config(prefix, libdir, compiler, tmp_path, linkage):
     query = [f"--define-variable=prefix={prefix}", "--cflags", "--libs"]
     query += ["--static"] * (linkage == "static")
     flags = output("pkg-config", *query, libdir / "pkgconfig" / "qnnlint.pc").split()
     if linkage == "static":
         flags[flags.index("-lqnnlint")] = "-l:libqnnlint.a"
-    flags += [f"-fsanitize={options['b_sanitize']}"] * (options["b_sanitize"] != "none")
-    flags += ["--coverage"] * options["b_coverage"]
 
     shutil.copy(Path(__file__).with_name("consumer.c"), tmp_path)
-    output(*compiler(language), "consumer.c", "-o", "consumer", *flags, cwd=tmp_path)
+    output(*compiler, "consumer.c", "-o", "consumer", *flags, cwd=tmp_path)
     graph = dump(tmp_path / "model.json", chain(conv("a"), conv("b")))
     environment = os.environ | ({"LD_LIBRARY_PATH": str(libdir)} if linkage == "shared" else {})
     printed = output(tmp_path / "consumer", graph, env=environment)
@@ -68,10 +59,10 @@ def test_a_program_builds_with_pkg_config(prefix, libdir, options, tmp_path, lan
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_each_header_stands_alone_and_is_in_the_umbrella(prefix, language):
+def test_each_header_stands_alone_and_is_in_the_umbrella(prefix, compiler):
     folder = prefix / "include" / "qnnlint"
     headers = [path for path in sorted(folder.glob("*.h")) if "QNNLINT_API" in path.read_text()]
-    output(*compiler(language), "-fsyntax-only", f"-I{prefix}/include", *headers)
+    output(*compiler, "-fsyntax-only", f"-I{prefix}/include", *headers)
     umbrella = (folder / "qnnlint.h").read_text()
     assert [path.name for path in headers if f"<qnnlint/{path.name}>" not in umbrella] == []
 
