@@ -2,6 +2,7 @@ test_includes = include_directories('.')
 test_env = {'QNNLINT_TEST_BUILD': meson.project_build_root(),
             'QNNLINT_TEST_SOURCE': meson.project_source_root(),
             'QNNLINT_TEST_SHARED': get_option('shared'),
+            'QNNLINT_TEST_CC': ' '.join(cc.cmd_array()),
             'QNNLINT_TEST_SANITIZE': get_option('b_sanitize')}
 subdir('support')
 
@@ -24,14 +25,21 @@ subdir('cli')
 subdir('gate')
 subdir('python')
 subdir('fuzz')
+subdir('project')
 
 foreach name, parts : check_programs
   program = executable('test-' + name, parts[0], dependencies: [test_support_dep, parts[1]])
   test(name, program, env: test_env, suite: 'check', timeout: 300)
 endforeach
 
-test_python = find_program(get_option('test_python'), required: false)
-if test_python.found()
+if not with_executor
+  test('executor', find_program('sh'), suite: 'check',
+       args: ['-c', 'echo "skipped: needs the executor, which this build lacks"; exit 77'])
+endif
+
+# The pytest suites start the built programs themselves, which a cross build cannot.
+if not meson.is_cross_build()
+  test_python = find_program(get_option('test_python'))
   foreach folder : pytest_folders
     test('pytest-' + folder, test_python, env: test_env, suite: 'pytest', timeout: 600,
          args: [files('support/run_pytest.py'), meson.current_source_dir() / folder])
