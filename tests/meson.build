@@ -9,6 +9,14 @@ subdir('support')
 # Each folder adds its Check programs as name: [sources, dependencies], and its pytest suite.
 check_programs = {}
 pytest_folders = []
+
+# What tests start or load by path. `meson test` builds nothing that it is not told of.
+run_by_tests = [qnnlint, libqnnlint.get_shared_lib(), libqnnlint.get_static_lib(), gen,
+                backend_libraries, ops_library]
+if with_executor
+  run_by_tests += [executor_link, tar_module]
+endif
+
 subdir('model')
 subdir('gen')
 subdir('tables')
@@ -29,7 +37,7 @@ subdir('project')
 
 foreach name, parts : check_programs
   program = executable('test-' + name, parts[0], dependencies: [test_support_dep, parts[1]])
-  test(name, program, env: test_env, suite: 'check', timeout: 300)
+  test(name, program, env: test_env, depends: run_by_tests, suite: 'check', timeout: 300)
 endforeach
 
 if not with_executor
@@ -42,6 +50,7 @@ if not meson.is_cross_build()
   test_python = find_program(get_option('test_python'))
   foreach folder : pytest_folders
     test('pytest-' + folder, test_python, env: test_env, suite: 'pytest', timeout: 600,
+         depends: run_by_tests,
          args: [files('support/run_pytest.py'), meson.current_source_dir() / folder])
   endforeach
 endif
