@@ -207,6 +207,8 @@ read_line(FILE *log, char line[QL_LOG_LONGEST_LINE + 1])
             line[length++] = (char)c;
         if (length == 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0)
             length = 0;
+        if (length >= 2 && memcmp(line + length - 2, "\xc2\xa0", 2) == 0)
+            line[--length - 1] = ' '; /* a no-break space, in a log copied from a web page */
     }
     line[length] = 0;
     if (c == '\r' && (c = next_character(log)) != '\n') {

@@ -47,12 +47,12 @@ def test_a_status_has_many_spellings(qnnlint, status):
     assert qnnlint("explain", status, status=0).stdout.startswith("3110 (0xc26): QNN_OP_PACKAGE")
 
 
-def test_every_published_status_is_explained(qnnlint, shared):
+def test_every_published_status_is_in_the_data(root, shared):
     table = (shared / "reference/abi.md").read_text().split("## 3.")[1].split("## 4.")[0]
-    statuses = re.findall(r"\| (QNN_\w+) \| (\d+) ", table)
-    assert len(statuses) > 100
-    for name, code in statuses:
-        assert qnnlint("explain", name, status=0).stdout.startswith(f"{code} (")
+    published = dict(re.findall(r"\| (QNN_\w+) \| (\d+) ", table))
+    rows = csv.DictReader((root / "data/statuses.csv").open())
+    ours = {name: row["code"] for row in rows for name in row["names"].split(";")}
+    assert ours == {"QNN_SUCCESS": "0", **published}
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,7 @@ def test_a_mistake_is_named(qnnlint, arguments, message):
             "nodes /a/b (Gather) status 3110",
         ),
         ("validateNativeOps n:qti.aisw:Relu htp op validator failed", "nodes n (Relu) fix"),
+        ("Failed\u00a0to load\u00a0skel", "ADSP_LIBRARY_PATH"),
         ("Failed to load skel, error: 4000", "ADSP_LIBRARY_PATH"),
         ("QNN graph execute error. Error code: 6036", "dynamic dimension is beyond"),
         ("QnnGraph_finalize done. status 0x0", "No known cause"),

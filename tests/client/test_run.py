@@ -76,6 +76,19 @@ def test_a_custom_op_needs_its_package(run, model):
     assert "node 'n' (Mystery) failed" in run(status=1).stderr
 
 
+@pytest.mark.parametrize("provider", ["swish_provider_v1_4", "swish_provider_v2_0"])
+def test_a_package_runs_its_op(run, model, build, provider):
+    x = np.array([-1, 0, 1, 2])
+    one_node(model, "Swish", tensor("APP_WRITE"), tensor("APP_READ"), x, package="example")
+    run("--op-package", f"{build}/tests/backend/libswish.so:{provider}")
+    assert load_floats(model / "out/Result_0/y.raw") == pytest.approx(x / (1 + np.exp(-x)))
+
+
+def test_a_package_that_only_validates_cannot_run(run, model, mock):
+    one_node(model, "Mystery", tensor("APP_WRITE"), tensor("APP_READ"), [1] * 4, package="mock")
+    assert "kernel" in run("--op-package", f"{mock}:mock_package", status=1).stderr
+
+
 def test_an_index_out_of_range_names_its_line(run, model):
     tensors = {
         "table": tensor("STATIC", [4], data=[1, 2, 3, 4]),
