@@ -41,7 +41,7 @@ def main(log: Path) -> int:
     reasons: Counter[str] = Counter()
     for line in log.read_text(encoding="utf-8").splitlines():
         program = json.loads(line)
-        output = program["stdout"] or ""
+        output = program.get("stdout") or ""
         cases += count_cases(program["result"], output)
         for number, reason in SKIP_REASON.findall(output):
             reasons[reason] += int(number or 1)
