@@ -49,7 +49,8 @@ for_another_backend(struct qnn_op_package_interface *interface)
 {
     package_info.name = "odd";
     *interface = (struct qnn_op_package_interface){
-        {1, 4, 0}, .v1_4 = {init, terminate, get_info, validate, create_op_impl, init}};
+        {1, 4, 0},
+        .v1_4 = {init, terminate, get_info, validate, create_op_impl, .free_op_impl = init}};
     return QNN_SUCCESS;
 }
 
