@@ -33,12 +33,12 @@ struct ql_object {
 
 /* Zeroed, with the caller as its one user. It keeps `owner`, which may be NULL, alive. */
 void *ql_object_new(size_t size, void *owner, void (*clear)(void *object));
-qnn_handle ql_object_publish(void *object, enum ql_object_kind kind);
+qnn_handle ql_object_publish(void *whole, enum ql_object_kind kind);
 
 /* NULL for anything but a live handle of that kind. Release what is found. */
 void *ql_object_find(qnn_handle handle, enum ql_object_kind kind);
-void *ql_object_retain(void *object);
-void ql_object_release(void *object);
+void *ql_object_retain(void *whole);
+void ql_object_release(void *whole);
 
 /* Ends the handle and those of all that its object owns. False when it was not live. */
 bool ql_object_retire(qnn_handle handle, enum ql_object_kind kind);

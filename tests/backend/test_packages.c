@@ -121,7 +121,7 @@ assert_runs_relu(struct qnnlint_kernel *kernel)
     struct qnn_op_config relu = config_of("Relu f32[2] -> f32[2]");
     struct qnn_op_config other = config_of("Tanh f32[2] -> f32[2]");
     float x[2] = {-1, 3};
-    float y[2];
+    float y[2] = {9, 9};
 
     assert_status(kernel->run(kernel, &other), 3200);
     assert_status(kernel->run(kernel, &relu), 1100);
