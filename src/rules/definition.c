@@ -27,8 +27,8 @@ check_presence(struct ql_checker *c, struct ql_operand_defs operands, bool outpu
 {
     bool sound = true;
 
-    for (const struct ql_operand_def *operand = operands.items, *end = operand + operands.count;
-         operand < end; operand++) {
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const struct ql_operand_def *operand = &operands.items[i];
         /* A required run with no end has no gaps. */
         bool all = operand->last == QL_UNBOUNDED && count > operand->first;
         uint32_t last = all ? count - 1 : operand->first;
