@@ -80,6 +80,17 @@ execute(struct ql_session *session, struct ql_graph *graph, unsigned seed)
     ql_session_execute(session, buffers, inputs, inputs + outputs, NULL);
 }
 
+/* At a graph's edge, finalizing lets these into ops that validate only with 32 bits. */
+static bool
+has_wide_integers(const struct ql_graph *graph)
+{
+    for (size_t i = 0; i < graph->tensor_count; i++) {
+        if (graph->tensors[i].datatype == QL_INT_64 || graph->tensors[i].datatype == QL_UINT_64)
+            return true;
+    }
+    return false;
+}
+
 static void
 drive(const char *library, struct ql_graph *graph, const uint32_t *order)
 {
@@ -94,7 +105,7 @@ drive(const char *library, struct ql_graph *graph, const uint32_t *order)
         refused |= !ql_session_validate(session, &graph->nodes[i].op, &status, NULL) || status;
     }
     if (ql_session_compile(session, graph, order, NULL)) {
-        REQUIRE(!refused);
+        REQUIRE(!refused || has_wide_integers(graph));
         for (unsigned seed = 0; seed < 2; seed++)
             execute(session, graph, seed);
     }

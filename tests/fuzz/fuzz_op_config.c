@@ -1,17 +1,16 @@
 /*
  * Spells an op out of the bytes, validates it on the HTP backend, and builds and executes it
- * whatever the verdict. Link linked_backend_dep. Zeros, and the end of the input, choose what is
+ * whatever the verdict. Zeros, and the end of the input, choose what is
  * most often valid: the last operand's shape and datatype, and parameters as they are defined.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend/linked.h"
+#include "fuzz.h"
 #include "model/arena.h"
 #include "model/tensor.h"
 #include "tables/opdef.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum {
     MOST_OPERANDS = 25,

@@ -16,6 +16,7 @@ if not meson.is_cross_build()
 endif
 if with_executor
   fuzz_targets += {
+    'op_config': [linked_backend_dep],
     'weights': [client_dep, declare_dependency(sources: tar_source, dependencies: libarchive)],
     'execute': [client_dep, lint_dep, read_dep, declare_dependency(
       sources: files('../../src/cli/handover.c'),
