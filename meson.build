@@ -24,6 +24,7 @@ with_executor = cblas.found() and libarchive.found()
 
 subdir('src')
 subdir('include')
+subdir('scripts/bench')
 
 check = dependency('check', required: get_option('tests'))
 if check.found()
