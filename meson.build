@@ -22,6 +22,14 @@ cblas = dependency('openblas', required: get_option('executor'))
 libarchive = dependency('libarchive', required: get_option('executor'))
 with_executor = cblas.found() and libarchive.found()
 
+# How the command and every library are installed. A wheel has them all in one folder.
+wheel = get_option('wheel')
+installed = {'install': true}
+if wheel
+  site_packages = import('python').find_installation(pure: false).get_install_dir()
+  installed += {'install_dir': site_packages / 'qnnlint/native', 'install_tag': 'runtime'}
+endif
+
 subdir('src')
 subdir('include')
 subdir('scripts/bench')

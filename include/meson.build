@@ -1,1 +1,2 @@
-install_subdir('qnnlint', install_dir: get_option('includedir'))
+install_subdir('qnnlint', install_tag: wheel ? 'runtime' : 'devel',
+               install_dir: wheel ? installed['install_dir'] / 'include' : get_option('includedir'))

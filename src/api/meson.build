@@ -11,11 +11,15 @@ api_lib = static_library('api', api_sources, dependencies: api_uses, pic: true)
 api_dep = declare_dependency(link_with: api_lib, dependencies: api_uses)
 
 version_map = meson.current_source_dir() / 'qnnlint.map'
-libqnnlint = both_libraries('qnnlint', objects: api_lib.extract_all_objects(recursive: false),
-                            dependencies: api_uses,
-                            link_args: '-Wl,--version-script=' + version_map,
-                            link_depends: version_map, version: meson.project_version(),
-                            install: true)
+library_options = installed + {
+  'objects': api_lib.extract_all_objects(recursive: false), 'dependencies': api_uses,
+  'link_args': '-Wl,--version-script=' + version_map, 'link_depends': version_map}
+if wheel
+  # A wheel cannot hold the links that go with a version.
+  libqnnlint = shared_library('qnnlint', kwargs: library_options)
+else
+  libqnnlint = both_libraries('qnnlint', version: meson.project_version(), kwargs: library_options)
+endif
 
 # By name: given the target, Meson would list the folders' own libraries, which are not installed.
 import('pkgconfig').generate(name: 'qnnlint',

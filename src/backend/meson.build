@@ -15,8 +15,9 @@ if with_executor
 endif
 
 exports = meson.current_source_dir() / 'exports.map'
-library_options = {'dependencies': backend_uses, 'link_with': builtin_lib, 'install': true,
-                   'link_args': '-Wl,--version-script=' + exports, 'link_depends': exports}
+library_options = installed + {'dependencies': backend_uses, 'link_with': builtin_lib,
+                               'link_args': '-Wl,--version-script=' + exports,
+                               'link_depends': exports}
 
 backend_libraries = []
 foreach name : ['htp', 'hta', 'cpu']

@@ -26,8 +26,15 @@ static const char help[] =
     "      --config FILE         read FILE instead of the nearest qnnlint.json\n"
     "      --no-config           read no configuration\n"
     "\n"
+    "ONNX models, which need: pip install \"qnnlint[onnx]\"\n"
+    "      --dim NAME=SIZE       fix a free dimension of the inputs; may be repeated\n"
+    "      --provider-option KEY=VALUE\n"
+    "                            pass an option to ONNX Runtime's QNN provider; may be repeated\n"
+    "\n"
     "Asking other code:\n"
-    "      --confirm LIBRARY     ask your SDK's backend about each node, and list the differences\n"
+    "      --confirm LIBRARY     ask your SDK's backend about each node, and list the "
+    "differences;\n"
+    "                            'bundled' is the library that comes with qnnlint[onnx]\n"
     "      --op-package LIBRARY:PROVIDER\n"
     "                            judge custom ops by this package's own hook; may be repeated\n"
     "\n"
@@ -49,6 +56,8 @@ static const struct option options[] = {
     {"no-config", no_argument, NULL, QL_CHECK_NO_CONFIG},
     {"confirm", required_argument, NULL, QL_CHECK_CONFIRM},
     {"op-package", required_argument, NULL, QL_CHECK_OP_PACKAGE},
+    {"dim", required_argument, NULL, QL_CHECK_DIM},
+    {"provider-option", required_argument, NULL, QL_CHECK_PROVIDER_OPTION},
     {0},
 };
 
@@ -121,7 +130,8 @@ check_files(struct ql_check *check)
     for (size_t i = 0; i < check->file_count; i++)
         unread += !ql_check_file(check, check->files[i]);
     if (!unread)
-        return gate_and_report(check, true);
+        return ql_onnx_options_were_used(&check->onnx) ? gate_and_report(check, true)
+                                                       : QL_EXIT_USAGE;
     if (unread == check->file_count)
         return QL_EXIT_USAGE;
     if (!check->updates_baseline)
@@ -155,6 +165,7 @@ run(const struct ql_command *command, int argc, char **argv)
     for (size_t i = 0; i < check.target_count; i++)
         qnnlint_target_free(check.targets[i]);
     qnnlint_gate_free(check.gate);
+    ql_onnx_options_free(&check.onnx);
     ql_arena_free(&check.arena);
     return status;
 }

@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/confirm.h"
+#include "cli/onnx_options.h"
 #include "cli/terminal.h"
 #include "model/arena.h"
 
@@ -16,12 +17,14 @@ enum ql_check_option {
     QL_CHECK_BASELINE = QL_OPTION_LONG_ONLY,
     QL_CHECK_CONFIG,
     QL_CHECK_CONFIRM,
+    QL_CHECK_DIM,
     QL_CHECK_FAIL_ON,
     QL_CHECK_FORMAT,
     QL_CHECK_MAX_FALLBACK,
     QL_CHECK_MAX_PARTITIONS,
     QL_CHECK_NO_CONFIG,
     QL_CHECK_OP_PACKAGE,
+    QL_CHECK_PROVIDER_OPTION,
     QL_CHECK_REPORT,
     QL_CHECK_UPDATE_BASELINE,
 };
@@ -46,6 +49,7 @@ struct ql_check {
     struct ql_check_output *outputs;
     struct ql_op_packages packages;
     struct ql_confirmation confirmation;
+    struct ql_onnx_options onnx;
 
     size_t result_count;
     struct qnnlint_result **results; /* with room for one per file and target */

@@ -75,6 +75,10 @@ read_option(struct ql_check *check, struct flags *flags, int option)
         return *optarg || QL_REFUSE("--confirm is empty");
     case QL_CHECK_OP_PACKAGE:
         return ql_op_packages_add(&check->packages, optarg);
+    case QL_CHECK_DIM:
+        return ql_onnx_options_add_dim(&check->onnx, optarg);
+    case QL_CHECK_PROVIDER_OPTION:
+        return ql_onnx_options_add_provider_option(&check->onnx, optarg);
     case QL_CHECK_FAIL_ON:
         flags->fail_on = optarg;
         return true;

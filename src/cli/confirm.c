@@ -204,18 +204,26 @@ add_findings(const struct comparison *c)
     return ok && ql_result_settle(c->result);
 }
 
-static void
-list_heading(const struct comparison *c, const struct qnnlint_target *target)
+bool
+ql_confirmation_start(struct ql_confirmation *confirmation, const char *build_id,
+                      const struct qnnlint_target *target, const char *file)
 {
-    FILE *stream = c->confirmation->stream;
+    if (!confirmation->stream)
+        confirmation->stream = open_memstream(&confirmation->text, &confirmation->size);
 
+    FILE *stream = confirmation->stream;
+    if (!stream)
+        return false;
     fputs("\nqnnlint " QNNLINT_VERSION " beside the SDK's library\n", stream);
-    ql_list_line(stream, "library", "%s %s", c->confirmation->library, c->replies->build_id.chars);
+    ql_list_line(stream, "library", "%s%s%s", confirmation->library, *build_id ? " " : "",
+                 build_id);
     ql_list_line(stream, "target", "%s%s", qnnlint_target_spec(target),
-                 c->chip_is_the_users ? ""
-                                      : QL_TEXT(", which the library was given as %s",
-                                                ql_library_chip(&target->target)->name));
-    ql_list_line(stream, "graph", "%s", c->graph->file);
+                 ql_library_has_chip(&target->target)
+                     ? ""
+                     : QL_TEXT(", which the library was given as %s",
+                               ql_library_chip(&target->target)->name));
+    ql_list_line(stream, "graph", "%s", file);
+    return true;
 }
 
 bool
@@ -223,7 +231,6 @@ ql_confirm(struct ql_confirmation *confirmation, const struct qnnlint_graph *gra
            const struct qnnlint_target *target, const struct ql_op_packages *packages,
            struct qnnlint_result *result, struct qnnlint_error *error)
 {
-    const struct ql_soc *chip = ql_library_chip(&target->target);
     const struct ql_question question = {.library = confirmation->library,
                                          .target = &target->target,
                                          .packages = packages,
@@ -232,8 +239,6 @@ ql_confirm(struct ql_confirmation *confirmation, const struct qnnlint_graph *gra
 
     if (!replies)
         return false;
-    if (!confirmation->stream)
-        confirmation->stream = open_memstream(&confirmation->text, &confirmation->size);
 
     struct comparison c = {
         .confirmation = confirmation,
@@ -241,12 +246,12 @@ ql_confirm(struct ql_confirmation *confirmation, const struct qnnlint_graph *gra
         .replies = replies,
         .result = &result->result,
         .our_reasons = calloc(graph->graph.node_count + 1, sizeof *c.our_reasons),
-        .chip_is_the_users = !chip || chip->id == target->target.soc_model,
+        .chip_is_the_users = ql_library_has_chip(&target->target),
     };
-    bool ok = confirmation->stream && c.our_reasons;
+    bool ok = c.our_reasons && ql_confirmation_start(confirmation, replies->build_id.chars, target,
+                                                     graph->graph.file);
     if (ok) {
         find_our_reasons(&c);
-        list_heading(&c, target);
         list_differences(&c);
         ok = add_findings(&c) && fflush(confirmation->stream) == 0;
     }

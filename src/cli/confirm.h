@@ -8,6 +8,9 @@
 
 #include "cli/library.h"
 
+/* Stands for the HTP library in the package of ONNX Runtime's QNN provider. */
+#define QL_BUNDLED_LIBRARY "bundled"
+
 struct ql_confirmation {
     const char *library; /* NULL when none was asked for */
     bool verbose;
@@ -15,6 +18,10 @@ struct ql_confirmation {
     char *text;
     size_t size;
 };
+
+/* Heads the listing of one file and target. False when out of memory. */
+bool ql_confirmation_start(struct ql_confirmation *confirmation, const char *build_id,
+                           const struct qnnlint_target *target, const char *file);
 
 /* Adds a finding for each node that only the library refuses, or that it cannot judge. */
 bool ql_confirm(struct ql_confirmation *confirmation, const struct qnnlint_graph *graph,

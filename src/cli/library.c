@@ -97,6 +97,14 @@ ql_library_chip(const struct ql_target *target)
     return best ? best : ql_soc_find(stand_in_chip, NULL);
 }
 
+bool
+ql_library_has_chip(const struct ql_target *target)
+{
+    const struct ql_soc *chip = ql_library_chip(target);
+
+    return !chip || chip->id == target->soc_model;
+}
+
 /* dlopen looks for a bare name along its search path, not in the folder where the user is. */
 static const char *
 as_typed(const char *path, struct ql_text *room)

@@ -26,6 +26,9 @@ bool ql_has_own_library(const struct ql_target *target);
  */
 const struct ql_soc *ql_library_chip(const struct ql_target *target);
 
+/* False if that chip is a stand-in. */
+bool ql_library_has_chip(const struct ql_target *target);
+
 /* A NULL path is our own library for the target, which the command's run path finds. */
 struct ql_session *ql_library_open(const char *path, const struct ql_target *target,
                                    const struct ql_op_packages *packages,

@@ -3,6 +3,8 @@ cli_sources += files('check.c', 'check_file.c', 'check_paths.c', 'check_request.
 cli_sources += files('caps.c', 'explain.c', 'explain_log.c', 'ops.c', 'ops_text.c', 'socs.c')
 cli_sources += files('run.c', 'run_inputs.c', 'run_outputs.c', 'run_tensors.c')
 cli_sources += files('ask.c', 'confirm.c', 'custom_ops.c', 'handover.c', 'library.c', 'op_listing.c')
+cli_sources += files('front_end.c', 'onnx.c', 'onnx_confirm.c', 'onnx_load.c', 'onnx_options.c',
+                     'python.c')
 
 cli_deps = [api_dep, client_dep, threads]
 
@@ -10,20 +12,24 @@ cli_deps = [api_dep, client_dep, threads]
 bindir = get_option('bindir')
 libdir = get_option('libdir')
 to_libdir = get_option('prefix') / libdir
-if not bindir.startswith('/') and not libdir.startswith('/')
+if wheel
+  to_libdir = '$ORIGIN'
+elif not bindir.startswith('/') and not libdir.startswith('/')
   to_libdir = '$ORIGIN'
   foreach part : bindir.split('/')
     to_libdir = to_libdir / '..'
   endforeach
   to_libdir = to_libdir / libdir
 endif
+to_python = to_libdir.replace('$ORIGIN', '.') / 'qnnlint/python'
 
 # DT_RPATH, unlike DT_RUNPATH, also holds when a sanitizer makes the dlopen call for us.
 qnnlint = executable('qnnlint', cli_sources, dependencies: cli_deps,
-                     c_args: '-DQL_WITH_EXECUTOR=@0@'.format(with_executor.to_int()),
+                     c_args: ['-DQL_WITH_EXECUTOR=@0@'.format(with_executor.to_int()),
+                              '-DQL_INSTALLED_PYTHON="@0@"'.format(to_python)],
                      link_args: '-Wl,--disable-new-dtags',
                      build_rpath: '$ORIGIN/../backend:$ORIGIN/../client',
-                     install_rpath: to_libdir, install: true)
+                     install_rpath: to_libdir, kwargs: installed)
 
 install_man(meson.project_source_root() / 'docs/qnnlint.1')
 install_data('completions/qnnlint.bash', rename: 'qnnlint',

@@ -6,5 +6,5 @@ client_dep = declare_dependency(link_with: client_lib, dependencies: [qnn_dep, l
 if with_executor
   tar_source = files('tar.c')
   tar_module = shared_module('qnnlint-tar', tar_source, dependencies: [model_dep, libarchive],
-                             install: true)
+                             kwargs: installed)
 endif

@@ -62,4 +62,4 @@ exec_lib = static_library('exec', exec_sources, kernel_sources,
 exec_dep = declare_dependency(link_with: exec_lib, dependencies: [model_dep, cblas])
 
 executor_module = shared_module('qnnlint-executor', link_whole: exec_lib,
-                                dependencies: [model_dep, cblas], install: true)
+                                dependencies: [model_dep, cblas], kwargs: installed)

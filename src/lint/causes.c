@@ -119,6 +119,18 @@ count_nodes(struct ranker *r, size_t nodes)
     return last_cause != NULL;
 }
 
+/* In an ONNX model, a node with no error of its own can be on the CPU for that of another. */
+static void
+follow_leaders(struct ranker *r, size_t nodes)
+{
+    const uint32_t *leaders = r->result->onnx.leaders;
+
+    for (size_t node = 0; leaders && node < nodes; node++) {
+        if (r->sole_error[node] == NO_CAUSE)
+            r->sole_error[node] = r->sole_error[leaders[node]];
+    }
+}
+
 static void
 count_gains(struct ranker *r, size_t nodes)
 {
@@ -171,6 +183,12 @@ count_partitions_saved(struct ranker *r, size_t nodes)
     size_t now = result->summary.partitions;
     size_t tries = now > 1 ? QL_CAUSES_REPARTITIONED : 0;
 
+    /* ONNX Runtime may make more partitions than the fewest, and no fix would save those. */
+    if (placements && tries && result->onnx.present) {
+        memcpy(placements, result->placements, nodes * sizeof *placements);
+        now = ql_outline_partition(result->outline, placements);
+    }
+
     for (struct ranked *each = r->ranked; placements && tries && each < r->ranked + r->count;
          each++) {
         if (!each->cause.nodes_gained)
@@ -198,6 +216,7 @@ rank(struct ranker *r, struct ql_causes *causes)
     if (!r->cause_of || !r->sole_error || !number_causes(r) ||
         !gather_findings(r, &causes->arena) || !count_nodes(r, nodes))
         return false;
+    follow_leaders(r, nodes);
     count_gains(r, nodes);
     qsort(r->ranked, r->count, sizeof *r->ranked, compare_ranked);
     if (!count_partitions_saved(r, nodes))

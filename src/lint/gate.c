@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "lint/outline.h"
 #include "lint/result.h"
 
 bool
@@ -54,7 +55,8 @@ last_override(struct ql_gate_outcome *outcome, const struct ql_finding *finding)
 static bool
 settle_copy(struct ql_arena *arena, struct ql_result *copy)
 {
-    copy->placements = ql_arena_alloc(arena, copy->outline->node_count, sizeof *copy->placements);
+    copy->placements =
+        ql_arena_copy(arena, copy->placements, copy->outline->node_count, sizeof *copy->placements);
     return copy->placements && ql_result_settle(copy);
 }
 
@@ -88,13 +90,15 @@ ql_gate_admit(struct ql_gate_outcome *outcome, size_t index, const struct ql_res
 }
 
 static bool
-fails(const struct ql_gate_outcome *outcome, const struct ql_finding *finding)
+fails(const struct ql_gate_outcome *outcome, const struct ql_result *result,
+      const struct ql_finding *finding)
 {
     const struct ql_limits *limits = &outcome->limits;
     bool has_budget =
         limits->max_fallback != QL_NO_BUDGET || limits->max_partitions != QL_NO_BUDGET;
-    bool rejects_node =
-        finding->severity == QNNLINT_SEVERITY_ERROR && finding->node_index != QL_NO_NODE;
+    bool rejects_node = finding->severity == QNNLINT_SEVERITY_ERROR &&
+                        finding->node_index != QL_NO_NODE &&
+                        ql_verdict_rejects(result->placements[finding->node_index].verdict);
 
     if (finding->malformed)
         return true;
@@ -112,7 +116,7 @@ ql_gate_judge(struct ql_gate_outcome *outcome, size_t index, struct ql_result *r
     for (size_t i = 0; i < result->finding_count; i++) {
         struct ql_finding *finding = &result->findings[i];
 
-        finding->fails_gate = fails(outcome, finding);
+        finding->fails_gate = fails(outcome, result, finding);
         gate->failing += finding->fails_gate;
         gate->baselined += finding->baselined;
         gate->fresh += outcome->baseline_file && !finding->baselined &&

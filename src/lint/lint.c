@@ -64,38 +64,6 @@ judge_op(struct linter *l, const struct ql_op *op)
         l->needs.arch = needs.arch;
 }
 
-static void
-note_sdk(struct linter *l)
-{
-    unsigned asked = l->target->sdk_asked;
-    unsigned used = l->target->sdk;
-
-    if (!asked || asked == used)
-        return;
-    collect(l, &(struct ql_fault){
-                   .rule = QL_RULE_SDK_RANGE,
-                   .severity = QNNLINT_SEVERITY_NOTE,
-                   .message = QL_TEXT(
-                       "SDK %u.%u is %s than the tables, so the rules of %u.%u apply", asked / 100,
-                       asked % 100, asked > used ? "newer" : "older", used / 100, used % 100),
-               });
-}
-
-static void
-note_needs(struct linter *l)
-{
-    struct ql_text text = {0};
-
-    if (l->target->names_chip)
-        return;
-    if (l->needs.arch)
-        ql_text_add(&text, "v%u or later", l->needs.arch);
-    if (l->needs.fp16)
-        ql_text_add(&text, "%sFP16", text.length ? ", " : "");
-    if (text.length)
-        l->out_of_memory |= !(l->result->needs = ql_arena_string(&l->result->arena, text.chars));
-}
-
 bool
 ql_lint(const struct ql_graph *graph, const struct ql_survey *survey,
         const struct ql_target *target, const struct ql_custom_judge *custom,
@@ -113,9 +81,8 @@ ql_lint(const struct ql_graph *graph, const struct ql_survey *survey,
     free(l.clean);
     l.node_index = QL_NO_NODE;
     collect_flaws(&l);
-    note_sdk(&l);
-    note_needs(&l);
-    if (!l.out_of_memory && ql_result_settle(result))
+    if (!l.out_of_memory && ql_result_note_target(result, target, l.needs) &&
+        ql_result_settle(result))
         return true;
     ql_result_clear(result);
     return ql_fail_memory(error);

@@ -136,6 +136,37 @@ ql_result_add_fault(struct ql_result *result, const struct ql_fault *fault,
     return append(result, &finding);
 }
 
+static bool
+note_sdk(struct ql_result *result, unsigned asked, unsigned used)
+{
+    const struct ql_fault fault = {
+        .rule = QL_RULE_SDK_RANGE,
+        .severity = QNNLINT_SEVERITY_NOTE,
+        .message =
+            QL_TEXT("SDK %u.%u is %s than the tables, so the rules of %u.%u apply", asked / 100,
+                    asked % 100, asked > used ? "newer" : "older", used / 100, used % 100),
+    };
+
+    return ql_result_add_fault(result, &fault, NULL, QL_NO_NODE);
+}
+
+bool
+ql_result_note_target(struct ql_result *result, const struct ql_target *target,
+                      struct ql_needs needs)
+{
+    struct ql_text text = {0};
+
+    if (target->sdk_asked && target->sdk_asked != target->sdk &&
+        !note_sdk(result, target->sdk_asked, target->sdk))
+        return false;
+    if (needs.arch)
+        ql_text_add(&text, "v%u or later", needs.arch);
+    if (needs.fp16)
+        ql_text_add(&text, "%sFP16", text.length ? ", " : "");
+    return target->names_chip || !text.length ||
+           (result->needs = ql_arena_string(&result->arena, text.chars));
+}
+
 static enum qnnlint_verdict
 verdict_of(const struct ql_finding *finding)
 {
@@ -156,18 +187,22 @@ bool
 ql_result_settle(struct ql_result *result)
 {
     size_t nodes = result->outline->node_count;
+    bool placed = result->onnx.present;
 
     if (!result->placements &&
         !(result->placements = ql_arena_alloc(&result->arena, nodes, sizeof *result->placements)))
         return false;
-    memset(result->placements, 0, nodes * sizeof *result->placements);
+    for (size_t i = 0; i < nodes; i++) {
+        if (!placed || !ql_verdict_rejects(result->placements[i].verdict))
+            result->placements[i].verdict = QNNLINT_VERDICT_SUPPORTED;
+    }
 
     result->verdict = QNNLINT_VERDICT_SUPPORTED;
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct ql_finding *finding = &result->findings[i];
 
         worsen(&result->verdict, verdict_of(finding));
-        if (finding->node_index < nodes)
+        if (finding->node_index < nodes && !(placed && ql_verdict_rejects(verdict_of(finding))))
             worsen(&result->placements[finding->node_index].verdict, verdict_of(finding));
     }
 
@@ -177,7 +212,8 @@ ql_result_settle(struct ql_result *result)
         result->summary.rejected += ql_verdict_rejects(result->placements[i].verdict);
         result->summary.unknown += result->placements[i].verdict == QNNLINT_VERDICT_UNKNOWN;
     }
-    result->summary.partitions = ql_outline_partition(result->outline, result->placements);
+    if (!placed)
+        result->summary.partitions = ql_outline_partition(result->outline, result->placements);
     return true;
 }
 

@@ -21,7 +21,14 @@ bool ql_result_add(struct ql_result *result, const struct ql_finding *finding);
 bool ql_result_add_fault(struct ql_result *result, const struct ql_fault *fault,
                          const struct ql_node *node, uint32_t node_index);
 
-/* Works out verdict, summary and placements. Call it again after changing the findings. */
+/* Adds what there is to say of the target itself: an SDK outside the tables, and a chip's needs. */
+bool ql_result_note_target(struct ql_result *result, const struct ql_target *target,
+                           struct ql_needs needs);
+
+/*
+ * Works out verdict, summary and placements. Call it again after changing the findings. For an ONNX
+ * model, which nodes are rejected and the partitions stay as ONNX Runtime had them.
+ */
 bool ql_result_settle(struct ql_result *result);
 
 /* Frees all that the result owns, and zeroes it. */

@@ -55,6 +55,17 @@ struct ql_placement {
     uint32_t partition; /* from 1; 0 when the node is rejected */
 };
 
+/* For an ONNX model. Its outline is ONNX Runtime's optimized graph, and its placements are facts.
+ */
+struct ql_onnx {
+    bool present;
+    bool loads;
+    const char *stopped_by; /* the node that keeps the model from loading, or NULL */
+    size_t cpu_node_count;
+    const char **cpu_nodes;
+    const uint32_t *leaders; /* per node: the one whose findings account for it; or NULL */
+};
+
 struct ql_result {
     struct ql_arena arena;
     const char *file;
@@ -77,13 +88,7 @@ struct ql_result {
     size_t finding_capacity; /* 0 unless ql_result_add made `findings`, on the heap */
     const struct ql_outline *outline;
     struct ql_placement *placements; /* one per node of the outline */
-    struct {
-        bool present;
-        bool loads;
-        const char *stopped_by; /* the node that keeps the model from loading, or NULL */
-        size_t cpu_node_count;
-        const char **cpu_nodes;
-    } onnx;
+    struct ql_onnx onnx;
 };
 
 #endif
