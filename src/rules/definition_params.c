@@ -5,6 +5,7 @@
 #include "rules/definition.h"
 #include "rules/departure.h"
 #include "rules/params.h"
+#include "rules/release.h"
 
 _Static_assert(QL_MAX_PARAMS <= 32, "a set of parameters is one word");
 
@@ -108,24 +109,33 @@ check_type(struct ql_checker *c, int index)
                     by_rank ? ", R being the rank of in[0]" : ""));
 }
 
+/* The older SDK's own converter leaves out a parameter that holds its default, and the op runs. */
 static void
-check_release(struct ql_checker *c, const struct ql_param_def *param, const char *value,
-              struct ql_since since)
+check_release(struct ql_checker *c, int index, const char *value, struct ql_since since)
 {
+    const char *name = c->definition->params[index].name;
     unsigned sdk = c->target->sdk;
 
     if (sdk >= since.latest)
         return;
 
     bool certain = sdk < since.earliest;
-    QL_REPORT(c, QL_RULE_NEWER_PARAMETER,
-              certain ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_UNKNOWN, .operand = param->name,
-              .message = QL_TEXT("%s%s%s %s newer than this SDK", param->name, value ? " " : "",
-                                 value ? value : "", certain ? "is" : "may be"),
+    bool needless = !value && ql_param_is_default(c, index) == QL_ANSWER_YES;
+    enum qnnlint_severity severity = certain ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_UNKNOWN;
+    struct ql_text release = {0};
+
+    ql_release_describe(since.latest, &release);
+    QL_REPORT(c, QL_RULE_NEWER_PARAMETER, needless ? QNNLINT_SEVERITY_WARNING : severity,
+              .operand = name,
+              .message = QL_TEXT("%s%s%s %s newer than this SDK%s", name, value ? " " : "",
+                                 value ? value : "", certain ? "is" : "may be",
+                                 needless ? ", but holds its default" : ""),
               .actual = QL_TEXT("SDK %u.%u", sdk / 100, sdk % 100),
-              .expected = QL_TEXT("SDK %u.%u or later", since.latest / 100, since.latest % 100),
+              .expected = QL_TEXT("SDK %s or later", release.chars),
               .source = QL_TEXT("QNN op definition history, %s", c->definition->name),
-              .fix = QL_TEXT("upgrade to SDK %u.%u", since.latest / 100, since.latest % 100));
+              .fix = QL_TEXT("%supgrade to SDK %s or later",
+                             needless ? "remove it, convert the model with this SDK, or " : "",
+                             release.chars));
 }
 
 static void
@@ -139,7 +149,7 @@ check_enum(struct ql_checker *c, int index)
     if (ql_enum_name(param, value)) {
         const struct ql_enum_value *named = &param->enums[(uint32_t)value];
 
-        check_release(c, param, named->name, named->since);
+        check_release(c, index, named->name, named->since);
         return;
     }
 
@@ -293,7 +303,7 @@ ql_check_definition_params(struct ql_checker *c)
 
         if (!c->params[i])
             continue;
-        check_release(c, param, NULL, param->since);
+        check_release(c, i, NULL, param->since);
         if (param->enum_count)
             check_enum(c, i);
         else if (can_hold_bad_value(param, c->params[i]) && !ql_param_given(c, param->alternative))

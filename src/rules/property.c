@@ -258,17 +258,9 @@ measure_value(const struct ql_checker *c, const struct ql_predicate *predicate, 
 static bool
 measure_default(const struct ql_checker *c, int param, double *value)
 {
-    double usual, given;
+    enum ql_answer answer = ql_param_is_default(c, param);
 
-    if (!ql_term_value(c, &c->definition->params[param].default_value, &usual))
-        return false;
-    for (uint64_t i = 0; i < ql_param_length(c, param); i++) {
-        if (!ql_param_element(c, param, i, &given))
-            return false;
-        if ((float)given != (float)usual)
-            return is(value, false);
-    }
-    return is(value, true);
+    return answer != QL_ANSWER_UNKNOWN && is(value, answer == QL_ANSWER_YES);
 }
 
 /* How many axes the parameter names, if they are the last ones of in[0]; else 0. */

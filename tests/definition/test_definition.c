@@ -105,7 +105,7 @@ START_TEST(parameters_have_a_date)
     const char *scatter = "ScatterElements f32[2] i32[2] f32[2] -> f32[2] reduction=MAX";
 
     assert_says(assert_switch_provokes("newer-parameter", QNNLINT_SEVERITY_ERROR,
-                                       CONV "reuse_sparse_indices=0", "htp@2.35", "htp@2.36"),
+                                       CONV "reuse_sparse_indices=1", "cpu@2.35", "cpu@2.36"),
                 "reuse_sparse_indices", "SDK 2.35", "SDK 2.36 or later");
     assert_fault("newer-parameter", QNNLINT_SEVERITY_ERROR, "cpu@2.25", scatter);
     assert_fault("newer-parameter", QNNLINT_SEVERITY_UNKNOWN, "cpu@2.30", scatter);

@@ -69,6 +69,19 @@ START_TEST(a_validator_bug_is_a_warning_on_its_releases)
     assert_clean("htp@2.51", op);
 }
 
+START_TEST(a_newer_parameter_at_its_default_blocks_nothing)
+{
+    const char *op =
+        BIASED_CONV("uq8", "uq8", ":static", "sq32[4]:static") " reuse_sparse_indices=0";
+
+    assert_switch_provokes("newer-parameter", WARNING, op, "htp@2.35", "htp@2.36");
+    ck_assert_int_eq(faults_of(op, "htp@2.25")->judgement.verdict, QNNLINT_VERDICT_SUPPORTED);
+    assert_fault("newer-parameter", WARNING, "htp@2.30",
+                 "ResizeBilinear uq8[1,2,2,1] -> uq8[1,4,4,1] antialias=0");
+    assert_fault("newer-parameter", UNKNOWN, "htp@2.30",
+                 "ResizeBilinear uq8[1,2,2,1] -> uq8[1,4,4,1] antialias=1");
+}
+
 void
 add_tests(TCase *tests)
 {
@@ -78,4 +91,5 @@ add_tests(TCase *tests)
     tcase_add_test(tests, bf16_is_unknown_beyond_its_published_list);
     tcase_add_test(tests, leaving_out_a_bias_escapes_only_the_rows_that_differ_in_it);
     tcase_add_test(tests, a_validator_bug_is_a_warning_on_its_releases);
+    tcase_add_test(tests, a_newer_parameter_at_its_default_blocks_nothing);
 }
