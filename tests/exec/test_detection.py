@@ -73,6 +73,19 @@ def test_non_max_suppression(execute, name):
     )
 
 
+def test_non_max_suppression_of_centres_and_sides(execute):
+    # Read as corners, the last two would not overlap.
+    x = np.float32([[[0, 0, 4, 4], [0.5, 0.5, 4, 4], [3, 3, 4, 4], [4, 4, 4.5, 4.5]]])
+    execute.check(
+        "NonMaxSuppression",
+        [x, np.float32([[[0.9, 0.8, 0.7, 0.6]]])],
+        [padded([(0, 0, 0), (0, 0, 2)], 4, "u4"), np.uint32([2])],
+        max_boxes_selected=4,
+        iou_threshold=0.4,
+        center_point_box=1,
+    )
+
+
 def test_non_max_suppression_gives_each_image_a_block(execute, boxes, rng):
     x, scores = boxes(2, 8), rng.random((2, 1, 8), "f4")
     kept = [[(b, 0, n) for n in suppress(x[b], scores[b, 0], 6)] for b in range(2)]

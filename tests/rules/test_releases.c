@@ -82,6 +82,15 @@ START_TEST(a_newer_parameter_at_its_default_blocks_nothing)
                  "ResizeBilinear uq8[1,2,2,1] -> uq8[1,4,4,1] antialias=1");
 }
 
+START_TEST(centred_boxes_arrive_in_2_47)
+{
+    assert_switch_provokes(
+        "newer-parameter", ERROR,
+        "NonMaxSuppression f32[1,5,4] f32[1,1,5] -> i32[1,3] u32[1] iou_threshold=0.5 "
+        "max_boxes_selected=1 center_point_box=1",
+        "htp@2.46", "htp@2.47");
+}
+
 void
 add_tests(TCase *tests)
 {
@@ -92,4 +101,5 @@ add_tests(TCase *tests)
     tcase_add_test(tests, leaving_out_a_bias_escapes_only_the_rows_that_differ_in_it);
     tcase_add_test(tests, a_validator_bug_is_a_warning_on_its_releases);
     tcase_add_test(tests, a_newer_parameter_at_its_default_blocks_nothing);
+    tcase_add_test(tests, centred_boxes_arrive_in_2_47);
 }

@@ -317,6 +317,7 @@ non_max_suppression(struct ql_call *call)
         return false;
 
     size_t batch = scores->dims[0], classes = scores->dims[1], anchors = scores->dims[2];
+    bool centred = ql_integer(call, "center_point_box", 0) != 0;
     bool packed = !counts || counts->count == 1;
     struct ql_candidate *found = ql_scratch(call, anchors, sizeof *found);
     if (!found || (!packed && !ql_expect_count(call, counts, batch)))
@@ -327,9 +328,12 @@ non_max_suppression(struct ql_call *call)
 
         if (!packed && line % classes == 0)
             row = image * (y->count / 3 / batch);
-        for (size_t i = 0; i < anchors; i++)
-            found[i] = (struct ql_candidate){ql_box_at(boxes->values, image * anchors + i),
+        for (size_t i = 0; i < anchors; i++) {
+            const double *box = boxes->values + 4 * (image * anchors + i);
+
+            found[i] = (struct ql_candidate){centred ? ql_box_about(box) : ql_box_at(box, 0),
                                              scores->values[line * anchors + i], .index = i};
+        }
 
         size_t count = ql_suppress(found, anchors, rule);
         if (row + count > y->count / 3)
