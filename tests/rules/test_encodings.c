@@ -70,7 +70,7 @@ START_TEST(block_encodings_are_unknown_where_no_table_lists_them)
                            UNARY("Relu", "uq8[4]"));
     assert_switch_provokes("architecture", ERROR, CONV("uq16", "sq8", ":static:expansion"),
                            "qcs6490", "sm8450");
-    assert_switch_provokes("architecture", ERROR, CONV("uq16", "sq8", ":static:block"), "sm8650",
+    assert_switch_provokes("architecture", UNKNOWN, CONV("uq16", "sq8", ":static:block"), "sm8650",
                            "sm8850");
 }
 

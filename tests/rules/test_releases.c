@@ -24,6 +24,11 @@ START_TEST(inside_a_range_of_releases_the_answer_is_unknown)
         {"datatype", UNARY("Relu", "bf16[4]"), "htp@2.39", "htp@2.40", "htp@2.44"},
         {"rank", UNARY("Sigmoid", "f16[2,2,2,2,2]"), "htp@2.25", "htp@2.26", "htp@2.39"},
         {"rank", UNARY("Gelu", "f16[2,2,2,2,2]"), "htp@2.39", "htp@2.50", "htp@2.51"},
+        {"rank", "ReduceSum f16[2,2,2,2,2] -> f16[2,2,2,2] axes=[4]", "htp@2.25", "htp@2.29",
+         "htp@2.30"},
+        {"bitwidth", CONV("uq16", "sq8", ":static:bits=2"), "htp@2.25", "htp@2.40", "htp@2.41"},
+        {"bitwidth", "FullyConnected uq8[1,8] sq8[4,8]:static:axis=0:bits=2 -> uq8[1,4]",
+         "htp@2.46", "htp@2.48", "htp@2.49"},
     };
 
     for (size_t i = 0; i < QL_COUNT(changes); i++) {
@@ -91,6 +96,17 @@ START_TEST(centred_boxes_arrive_in_2_47)
         "htp@2.46", "htp@2.47");
 }
 
+START_TEST(one_clients_guard_is_no_ground_for_an_error)
+{
+    const char *blocks = CONV("uq16", "sq8", ":static:block");
+    const char *resize = "Resize uq8[1,2,2,1] -> uq8[1,4,4,1] nearest_mode=FLOOR "
+                         "transformation_mode=PYTORCH_HALF_PIXEL";
+
+    assert_switch_provokes("architecture", UNKNOWN, blocks, "sm8750", "sm8850");
+    assert_switch_provokes("encoding", UNKNOWN, blocks, "sm8850@2.50", "sm8850@2.51");
+    assert_switch_provokes("finalize-failure", WARNING, resize, "htp@2.44", "htp@2.51");
+}
+
 void
 add_tests(TCase *tests)
 {
@@ -102,4 +118,5 @@ add_tests(TCase *tests)
     tcase_add_test(tests, a_validator_bug_is_a_warning_on_its_releases);
     tcase_add_test(tests, a_newer_parameter_at_its_default_blocks_nothing);
     tcase_add_test(tests, centred_boxes_arrive_in_2_47);
+    tcase_add_test(tests, one_clients_guard_is_no_ground_for_an_error);
 }
