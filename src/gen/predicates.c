@@ -66,6 +66,7 @@ static const struct property {
     {"equals-next", FLAG, PARAM, ALWAYS},
     {"arch", NUMBERS, TARGET, NEVER},
     {"fp16", FLAG, TARGET, NEVER},
+    {"chip-id", NUMBERS, TARGET, NEVER},
 };
 
 /* The members of ql_predicate that a value sets. */

@@ -101,6 +101,14 @@ describe_tensor(const struct ql_predicate *requirement, const struct ql_tensor *
     return ql_predicate_describe(&opposite, text);
 }
 
+/* The target gives only an architecture, and the row asks about more than that. */
+static bool
+needs_chip_name(const struct ql_checker *c, const struct ql_breach *breach)
+{
+    return breach->subject.kind == QL_SUBJECT_TARGET && !c->target->soc && !c->target->soc_model &&
+           ql_predicate_holds(c, &breach->row->requirement, breach->subject) == QL_ANSWER_UNKNOWN;
+}
+
 static const char *
 describe_actual(const struct ql_checker *c, const struct ql_breach *breach, struct ql_text *text)
 {
@@ -108,7 +116,11 @@ describe_actual(const struct ql_checker *c, const struct ql_breach *breach, stru
     double measured = 0;
 
     if (!ql_measure(c, requirement, breach->subject, &measured))
-        return "a chip with no published facts on this";
+        return needs_chip_name(c, breach)
+                   ? ql_text_add(text, "v%u, which alone does not settle it", c->target->arch)
+                   : "a chip with no published facts on this";
+    if (requirement->property == QL_PROPERTY_CHIP_ID)
+        return ql_text_add(text, "id %g", measured);
     if (requirement->property == QL_PROPERTY_ARCH)
         return ql_text_add(text, "v%g", measured);
     if (requirement->property == QL_PROPERTY_FP16)
@@ -142,10 +154,14 @@ describe_expected(const struct ql_checker *c, const struct ql_breach *breach, st
 static const char *
 describe_breach(const struct ql_checker *c, const struct ql_breach *breach, struct ql_text *text)
 {
-    if (breach->row->requirement.property == QL_PROPERTY_FP16)
+    if (breach->row->requirement.property == QL_PROPERTY_FP16) {
         ql_text_add(text, "float ops need a chip with FP16");
-    else
+    } else {
+        if (breach->subject.kind == QL_SUBJECT_TARGET &&
+            breach->row->standing == QL_STANDING_DEFAULT)
+            ql_text_add(text, "for %s, ", ql_config_name(c->row->config));
         ql_constraint_describe(c->definition, breach->row, text);
+    }
     if (breach->date_unknown)
         ql_text_add(text, "; which releases ask this is not published");
     else if (breach->row->severity == QNNLINT_SEVERITY_UNKNOWN)
@@ -181,7 +197,7 @@ note_need(struct ql_needs *needs, const struct ql_predicate *requirement)
 {
     if (requirement->property == QL_PROPERTY_FP16)
         needs->fp16 = true;
-    else if (requirement->low > needs->arch)
+    else if (requirement->property == QL_PROPERTY_ARCH && requirement->low > needs->arch)
         needs->arch = (uint16_t)requirement->low;
 }
 
@@ -212,6 +228,8 @@ send_fault(struct ql_checker *c, const struct ql_breach *breach, struct ql_fault
 
     fault.source = row->source ? row->source : ql_table_source(c, &source);
     ql_suggest_upgrade(c->target->sdk, breach->passes_at, breach->question, &fix);
+    if (needs_chip_name(c, breach))
+        ql_text_add(&fix, "%sname the chip in the target", fix.length ? ", or " : "");
     ql_add_advice(c, fault.rule, &fix);
     fault.fix = fix.length ? fix.chars : NULL;
     c->sink->report(c->sink->context, &fault);

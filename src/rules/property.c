@@ -324,6 +324,8 @@ ql_measure(const struct ql_checker *c, const struct ql_predicate *predicate,
         return measure_param(c, predicate, (int)subject.index, value);
     if (predicate->property == QL_PROPERTY_ARCH)
         return target->arch && is(value, target->arch);
+    if (predicate->property == QL_PROPERTY_CHIP_ID)
+        return target->soc_model && is(value, target->soc_model);
     if (predicate->property == QL_PROPERTY_FP16)
         return target->fp16 != QL_ANSWER_UNKNOWN && is(value, target->fp16 == QL_ANSWER_YES);
 

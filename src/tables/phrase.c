@@ -46,6 +46,7 @@ static const struct wording {
     [QL_PROPERTY_EQUALS_NEXT] = {QL_RULE_UNSUPPORTED_PARAMETER, BE, "equal to the next", NULL},
     [QL_PROPERTY_ARCH] = {QL_RULE_ARCHITECTURE, BE, "v", ""},
     [QL_PROPERTY_FP16] = {QL_RULE_FP16, HAVE, "FP16", NULL},
+    [QL_PROPERTY_CHIP_ID] = {QL_RULE_ARCHITECTURE, HAVE, "an id of ", ""},
 };
 
 enum ql_rule_id

@@ -53,7 +53,6 @@ START_TEST(no_upgrade_is_offered_where_none_helps)
 START_TEST(bf16_is_unknown_beyond_its_published_list)
 {
     assert_fault("datatype", UNKNOWN, NULL, UNARY("Tanh", "bf16[4]"));
-    assert_switch_provokes("architecture", UNKNOWN, UNARY("Relu", "bf16[4]"), "sm8650", "sm8850");
 }
 
 START_TEST(leaving_out_a_bias_escapes_only_the_rows_that_differ_in_it)
@@ -107,6 +106,22 @@ START_TEST(one_clients_guard_is_no_ground_for_an_error)
     assert_switch_provokes("finalize-failure", WARNING, resize, "htp@2.44", "htp@2.51");
 }
 
+START_TEST(bf16_belongs_to_the_chip)
+{
+    const char *op = UNARY("Relu", "bf16[4]");
+    const struct ql_fault *fault =
+        assert_switch_provokes("architecture", ERROR, op, "qcs6490", "sc8480xp");
+
+    ck_assert_str_eq(fault->message, "for BF16, the chip must be v81 or later");
+    fault = assert_fault("architecture", ERROR, "sm8850", op);
+    ck_assert_str_eq(fault->actual, "id 87");
+    ck_assert_str_eq(
+        fault->fix, "convert in0 and out0 to FLOAT_16; or pick a chip with BF16, such as SC8480XP");
+    ck_assert_ptr_nonnull(
+        strstr(assert_fault("architecture", UNKNOWN, "htp:v81", op)->fix, "name the chip"));
+    ck_assert_uint_eq(faults_of(op, "htp")->judgement.needs.arch, 81);
+}
+
 void
 add_tests(TCase *tests)
 {
@@ -119,4 +134,5 @@ add_tests(TCase *tests)
     tcase_add_test(tests, a_newer_parameter_at_its_default_blocks_nothing);
     tcase_add_test(tests, centred_boxes_arrive_in_2_47);
     tcase_add_test(tests, one_clients_guard_is_no_ground_for_an_error);
+    tcase_add_test(tests, bf16_belongs_to_the_chip);
 }
