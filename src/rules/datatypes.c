@@ -168,14 +168,19 @@ describe_tuple(const struct ql_op *op, enum qnnlint_severity severity, struct ql
                                  : " is neither listed nor ruled out for this release");
 }
 
-static bool
-takes_first_input(const struct ql_checker *c)
+static ql_datatype_set
+first_input_datatypes(const struct ql_checker *c)
 {
+    ql_datatype_set datatypes = 0;
+
     for (uint32_t i = 0; i < c->support->row_count; i++) {
-        if (!misfits_among(c->op->inputs, c->op->input_count > 0, &c->support->rows[i].inputs))
-            return true;
+        const struct ql_datatype_row *row = &c->support->rows[i];
+
+        if (row->supported == QL_ANSWER_YES &&
+            ql_is_in_force(&row->lifetime, (struct ql_moment){c->target->sdk, false}))
+            datatypes |= ql_cell_at(&row->inputs, 0);
     }
-    return false;
+    return datatypes;
 }
 
 static void
@@ -190,21 +195,21 @@ report_mismatch(struct ql_checker *c, enum qnnlint_severity severity,
         .source = deciding && deciding->source ? deciding->source : ql_table_source(c, &source),
     };
 
-    /* A float model on an integer backend is one cause, not one per op and arity. */
-    if (severity == QNNLINT_SEVERITY_ERROR && !takes_first_input(c)) {
-        message = (struct ql_text){0};
-        ql_text_add(&message, "the backend has no kernel for %s input",
-                    ql_datatypes[c->op->inputs[0]->datatype].name);
-        fault.same_for_all_ops = true;
-    }
     if (c->row) {
         struct ql_subject misfit = first_misfit(c->op, c->row);
+        ql_datatype_set allowed = ql_cell_at(cells_of(c->row, misfit), misfit.index);
 
         fault.operand = ql_subject_describe(c->definition, misfit, &operand);
         fault.tensor = ql_subject_tensor(c, misfit);
         fault.actual = ql_datatypes[fault.tensor->datatype].name;
-        fault.expected =
-            ql_datatype_set_describe(ql_cell_at(cells_of(c->row, misfit), misfit.index), &expected);
+        /* A float model on an integer backend is one cause, not one per op and arity. */
+        if (c->op->input_count && !fits(c->op->inputs[0], first_input_datatypes(c))) {
+            message = (struct ql_text){0};
+            ql_text_add(&message, "the op takes no %s input on this backend", fault.actual);
+            fault.same_for_all_ops = true;
+            allowed = first_input_datatypes(c);
+        }
+        fault.expected = ql_datatype_set_describe(allowed, &expected);
     }
     ql_suggest_upgrade(c->target->sdk, matches_at, c, &fix);
     ql_add_advice(c, fault.rule, &fix);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/suggest.h"
 #include "rules/constraints.h"
 #include "rules/datatypes.h"
 #include "rules/definition.h"
@@ -9,11 +10,23 @@
 #include "rules/listing.h"
 #include "rules/tensor_kinds.h"
 
+static const char *
+suggest_op(const char *typed, struct ql_text *text)
+{
+    struct ql_suggestions nearest = {.typed = typed};
+
+    for (size_t i = 0; i < ql_opdef_count; i++)
+        ql_suggestions_offer(&nearest, ql_opdefs[i].name);
+    return nearest.count ? ql_text_add(text, "rename it to %s, if that is meant", nearest.names[0])
+                         : NULL;
+}
+
 static void
 report_undefined(struct ql_checker *c)
 {
     QL_REPORT(c, QL_RULE_UNDEFINED_OP, QNNLINT_SEVERITY_UNKNOWN,
-              .message = "no definition of this op is known");
+              .message = "no definition of this op is known",
+              .fix = c->definition ? NULL : suggest_op(c->op->type, &(struct ql_text){0}));
 }
 
 static void

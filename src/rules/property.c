@@ -286,7 +286,7 @@ measure_param(const struct ql_checker *c, const struct ql_predicate *predicate, 
 {
     const struct ql_param *given = c->params[param];
     const struct ql_tensor *model = ql_op_input(c->op, predicate->argument);
-    bool typed = given && given->datatype != QL_UNDEFINED;
+    bool typed = given && given->datatype != QL_UNDEFINED && !(c->unsound_params >> param & 1);
     uint64_t element = (uint64_t)predicate->position;
     double next;
 

@@ -71,6 +71,28 @@ START_TEST(the_digests_limits_apply)
                            UNARY("ElementWiseUnary", "uq8[4]") " operation=EXP");
 }
 
+START_TEST(a_datatype_that_only_this_op_lacks_is_not_blamed_on_the_backend)
+{
+    const struct ql_fault *fault = assert_fault("datatype", ERROR, "htp", SLICE("bool"));
+
+    ck_assert_str_eq(fault->message, "the op takes no BOOL_8 input on this backend");
+    ck_assert_ptr_nonnull(strstr(fault->expected, "UINT_8"));
+}
+
+START_TEST(a_parameter_of_the_wrong_datatype_is_one_fault)
+{
+    const char *op = UNARY("Lrn", "uq8[1,4,4,8]") " radius=u32:1";
+
+    assert_fault("parameter-type", ERROR, NULL, op);
+    ck_assert_uint_eq(faults_of(op, NULL)->count, 1);
+}
+
+START_TEST(a_mistyped_op_gets_the_nearest_name)
+{
+    ck_assert_str_eq(assert_fault("undefined-op", UNKNOWN, NULL, UNARY("SoftMax", "uq8[4]"))->fix,
+                     "rename it to Softmax, if that is meant");
+}
+
 void
 add_tests(TCase *tests)
 {
@@ -79,4 +101,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, hta_limits_concat_and_fully_connected);
     tcase_add_test(tests, the_capability_matrix_rules_out_kinds_of_tensor);
     tcase_add_test(tests, the_digests_limits_apply);
+    tcase_add_test(tests, a_datatype_that_only_this_op_lacks_is_not_blamed_on_the_backend);
+    tcase_add_test(tests, a_parameter_of_the_wrong_datatype_is_one_fault);
+    tcase_add_test(tests, a_mistyped_op_gets_the_nearest_name);
 }
