@@ -63,6 +63,26 @@ read_alike(const struct wording *a, const struct wording *b)
     return strcmp(a->verb, b->verb) == 0 && strcmp(a->rest.chars, b->rest.chars) == 0;
 }
 
+/* Makes neighbours of the edits that read alike. */
+static void
+gather_alike(const struct ql_trial_tensor **edited, size_t count)
+{
+    for (size_t next = 1; next + 1 < count; next++) {
+        struct wording previous = wording_of(edited[next - 1]);
+
+        for (size_t i = next; i < count; i++) {
+            const struct ql_trial_tensor *edit = edited[i];
+            struct wording wording = wording_of(edit);
+
+            if (read_alike(&previous, &wording)) {
+                edited[i] = edited[next];
+                edited[next] = edit;
+                break;
+            }
+        }
+    }
+}
+
 /* Neighbouring edits that read alike share a clause. */
 static void
 describe_edits(const struct ql_trial_tensor *const *edited, size_t count, struct ql_text *text)
@@ -104,6 +124,7 @@ keep_edits(struct ql_fixer *fixer, const struct ql_trial *trial)
         }
     }
     fixer->text = (struct ql_text){0};
+    gather_alike(edited, fixer->edit_count);
     describe_edits(edited, fixer->edit_count, &fixer->text);
 }
 

@@ -148,11 +148,30 @@ cover_range(struct ql_trial_tensor *copy, double low, double high)
     }
 }
 
+/* An edit has one scale for all channels, and it must clip none of them. */
+static void
+cover_every_channel(struct ql_trial_tensor *copy)
+{
+    const struct ql_tensor *old = copy->original;
+    double low = INFINITY, high = -INFINITY;
+
+    for (uint32_t i = 0; i < ql_encoding_channels(&old->encoding); i++) {
+        double scale = ql_encoding_scale(&old->encoding, i);
+        double least =
+            scale * (least_stored(old->datatype) + ql_encoding_offset(&old->encoding, i));
+
+        low = fmin(low, least);
+        high = fmax(high, least + scale * steps_of(old->datatype));
+    }
+    cover_range(copy, low, high);
+}
+
 static void
 requantize(struct ql_trial_tensor *copy)
 {
     const struct ql_tensor *old = copy->original;
     const struct ql_encoding *encoding = &old->encoding;
+    bool narrows = ql_datatypes[copy->tensor.datatype].bits < ql_datatypes[old->datatype].bits;
 
     if (!ql_datatype_is_quantized(old->datatype)) {
         copy->tensor.encoding = (struct ql_encoding){.kind = QL_ENCODING_SCALE_OFFSET};
@@ -160,10 +179,9 @@ requantize(struct ql_trial_tensor *copy)
         set_offset(copy, 0);
         if (ql_datatype_is_float(old->datatype))
             cover_range(copy, -placeholder_range, placeholder_range);
-    } else if (encoding->kind == QL_ENCODING_SCALE_OFFSET && ql_encoding_channels(encoding)) {
-        double low = encoding->scale * (least_stored(old->datatype) + encoding->offset);
-
-        cover_range(copy, low, low + encoding->scale * steps_of(old->datatype));
+    } else if (ql_encoding_channels(encoding) &&
+               (encoding->kind == QL_ENCODING_SCALE_OFFSET || narrows)) {
+        cover_every_channel(copy);
     } else if (ql_encoding_channels(encoding)) {
         set_offset(copy, ql_symmetric_offset(&copy->tensor));
     }

@@ -68,6 +68,9 @@ START_TEST(edits_that_read_alike_share_a_clause)
                          "Split i64[8] -> i64[2]*4 axis=0 split_index=[2,4,6]");
     ck_assert_uint_eq(fault->edit_count, 5);
     ck_assert_ptr_nonnull(strstr(fault->fix, "and change 2 more"));
+    ck_assert_str_eq(assert_fault("datatype", ERROR, "hta", CONV("f32", "f32", ":static"))->fix,
+                     "calibrate and quantize in0 and out0 to UFIXED_POINT_16, and calibrate and "
+                     "quantize in1 to UFIXED_POINT_8");
 }
 
 START_TEST(one_change_brings_the_encodings_that_it_needs)
@@ -91,6 +94,16 @@ START_TEST(no_edits_are_offered_that_would_not_make_the_op_pass)
                       0);
 }
 
+START_TEST(narrowed_per_axis_weights_keep_their_range)
+{
+    const struct ql_edit *edit =
+        only_edit("architecture", "qcs6490", CONV("uq16", "sq16", ":static:axis=3"), "in1");
+
+    ck_assert_int_eq(edit->datatype, QL_SFIXED_POINT_8);
+    ck_assert(edit->sets_scale);
+    ck_assert_float_eq_tol(edit->scale * 127, 32768.0F / 256, 1e-3F);
+}
+
 void
 add_tests(TCase *tests)
 {
@@ -101,4 +114,5 @@ add_tests(TCase *tests)
     tcase_add_test(tests, edits_that_read_alike_share_a_clause);
     tcase_add_test(tests, one_change_brings_the_encodings_that_it_needs);
     tcase_add_test(tests, no_edits_are_offered_that_would_not_make_the_op_pass);
+    tcase_add_test(tests, narrowed_per_axis_weights_keep_their_range);
 }
