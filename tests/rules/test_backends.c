@@ -93,6 +93,15 @@ START_TEST(a_mistyped_op_gets_the_nearest_name)
                      "rename it to Softmax, if that is meant");
 }
 
+START_TEST(the_dsp_page_does_not_settle_layer_norm_below_rank_4)
+{
+#define NORM(shape, axes)                                                                          \
+    "LayerNorm uq8" shape " uq8[4]:static uq8[4]:static -> uq8" shape " axes=" axes
+    assert_target_provokes("unsupported-parameter", UNKNOWN, "dsp", NORM("[1,4,4]", "[2]"),
+                           NORM("[1,4,4,4]", "[3]"));
+    assert_fault("unsupported-parameter", ERROR, "dsp", NORM("[1,4,4]", "[1]"));
+}
+
 void
 add_tests(TCase *tests)
 {
@@ -104,4 +113,5 @@ add_tests(TCase *tests)
     tcase_add_test(tests, a_datatype_that_only_this_op_lacks_is_not_blamed_on_the_backend);
     tcase_add_test(tests, a_parameter_of_the_wrong_datatype_is_one_fault);
     tcase_add_test(tests, a_mistyped_op_gets_the_nearest_name);
+    tcase_add_test(tests, the_dsp_page_does_not_settle_layer_norm_below_rank_4);
 }
