@@ -5,6 +5,7 @@
 
 #include "lint/outline.h"
 #include "model/list.h"
+#include "tables/support.h"
 
 /* Replaces each string that is not NULL with the result's own copy. */
 static bool
@@ -21,12 +22,16 @@ bool
 ql_result_start(struct ql_result *result, const char *file, const struct ql_target *target,
                 const struct ql_outline *outline)
 {
+    const struct ql_backend_table *table = &ql_backend_tables[target->backend];
+    bool table_is_old = table->release.latest == QL_SDK_OLDEST && target->sdk > QL_SDK_OLDEST;
+
     *result = (struct ql_result){
         .file = file,
         .target.backend = ql_backend_name(target->backend),
         .target.soc = target->soc,
         .target.arch = target->arch ? QL_TEXT("v%u", target->arch) : NULL,
         .target.sdk = QL_TEXT("%u.%u", target->sdk / 100U, target->sdk % 100U),
+        .target.old_table = table_is_old ? table->title : NULL,
         .outline = outline,
     };
 

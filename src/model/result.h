@@ -70,10 +70,11 @@ struct ql_result {
     struct ql_arena arena;
     const char *file;
     struct {
-        const char *backend; /* "htp" */
-        const char *soc;     /* "SM8650", or NULL */
-        const char *arch;    /* "v75", or NULL */
-        const char *sdk;     /* "2.51" */
+        const char *backend;   /* "htp" */
+        const char *soc;       /* "SM8650", or NULL */
+        const char *arch;      /* "v75", or NULL */
+        const char *sdk;       /* "2.51" */
+        const char *old_table; /* "GPU supplement 2.25" if later releases are not known, or NULL */
     } target;
     const char *needs; /* with no chip named: "v73 or later, FP16", or NULL */
     enum qnnlint_verdict verdict;

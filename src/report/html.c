@@ -141,6 +141,7 @@ write_digest(struct ql_output *out, const struct ql_digest *digest)
     ql_print(out, "</h1>\n");
     ql_remark_on_loading(out, digest, &remarks);
     write_table(out, digest);
+    ql_remark_on_tables(out, digest, &remarks);
     ql_remark_on_gate(out, digest, &remarks);
     ql_output_markup(out, "</header>\n" PAGE_MAIN);
     write_data(out, digest);

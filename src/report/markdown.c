@@ -104,6 +104,7 @@ write_digest(struct ql_output *out, const struct ql_digest *digest)
 
     ql_print(out, "### qnnlint%s\n\n", !gate ? "" : gate->passed ? ": passed" : ": failed");
     ql_remark_on_loading(out, digest, &remarks);
+    ql_remark_on_tables(out, digest, &remarks);
     ql_remark_on_gate(out, digest, &remarks);
     write_table(out, digest);
     write_entries(out, digest);

@@ -1,6 +1,7 @@
 #include "report/remarks.h"
 
 #include "report/words.h"
+#include "tables/target.h"
 
 enum {
     LISTED = 5 /* lines of one kind, unless the report is verbose */
@@ -57,6 +58,30 @@ ql_remark_on_loading(struct ql_output *out, const struct ql_digest *digest,
         end_line(&r);
     }
     end_list(&r, style->bad, "error");
+}
+
+void
+ql_remark_on_tables(struct ql_output *out, const struct ql_digest *digest,
+                    const struct ql_remark_style *style)
+{
+    const char *told[QL_BACKEND_COUNT];
+    size_t count = 0;
+
+    for (size_t i = 0; i < digest->report->result_count; i++) {
+        const struct ql_result *result = digest->results[i].result;
+        const char *table = result->target.old_table;
+        size_t known = 0;
+
+        while (known < count && told[known] != table)
+            known++;
+        if (!table || known < count || result->verdict != QNNLINT_VERDICT_UNSUPPORTED)
+            continue;
+        told[count++] = table;
+        ql_output_markup(out, style->neutral);
+        ql_print(out, "note: %s rests on the %s, and a later SDK may accept more",
+                 result->target.backend, table);
+        ql_output_markup(out, style->end);
+    }
 }
 
 static void

@@ -16,6 +16,10 @@ struct ql_remark_style {
 void ql_remark_on_loading(struct ql_output *out, const struct ql_digest *digest,
                           const struct ql_remark_style *style);
 
+/* The backends that refuse something on the word of a table older than the target's SDK. */
+void ql_remark_on_tables(struct ql_output *out, const struct ql_digest *digest,
+                         const struct ql_remark_style *style);
+
 /* Baseline, configuration and budgets, then the outcome unless the verdicts alone give it. */
 void ql_remark_on_gate(struct ql_output *out, const struct ql_digest *digest,
                        const struct ql_remark_style *style);

@@ -125,6 +125,7 @@ write_digest(struct ql_output *out, const struct ql_digest *digest)
         ql_print(out, "\n");
     write_entries(out, digest);
     start = out->written;
+    ql_remark_on_tables(out, digest, &remarks);
     ql_remark_on_gate(out, digest, &remarks);
     if (report->result_count == 1) {
         ql_output_markup(out, palette->verdicts[report->results[0]->verdict]);

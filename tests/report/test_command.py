@@ -33,6 +33,19 @@ def worse(check, tmp_path):
     dump(tmp_path / "qnnlint.json", {"overrides": ignores})
 
 
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_a_refusal_by_an_old_table_names_its_release_once(check, tmp_path, form):
+    def notes(file, *targets, status):
+        flags = [f"--target={target}" for target in targets]
+        return check(file, "--format", form, *flags, status=status).count("a later SDK may accept")
+
+    dump(tmp_path / "bad.json", chain(broken("a")))
+    dump(tmp_path / "good.json", chain(conv("a")))
+    assert notes("bad.json", "gpu", "gpu@2.39", "cpu", status=1) == 2
+    assert notes("bad.json", "gpu@2.25", "htp", status=1) == 0
+    assert notes("good.json", "gpu", status=0) == 0
+
+
 def test_text_gives_the_gates_reasons(check, worse):
     lines = check(*GATED, "--max-partitions", "1", status=1).splitlines()
     assert re.findall(r"--> net.json:\d+: (\w+)", "\n".join(lines)) == ["added", "old"]
