@@ -48,17 +48,23 @@ compare_members(const void *left, const void *right)
     return BY_KEYS(compare_causes(a, b), ORDER(a->of, b->of));
 }
 
+int
+ql_compare_faults(const struct ql_finding *a, const struct ql_finding *b)
+{
+    if (a->node_index != b->node_index)
+        return ORDER(a->node_index, b->node_index);
+    return BY_KEYS(compare_texts(a->node, b->node), compare_texts(a->operand, b->operand),
+                   compare_texts(a->tensor, b->tensor), compare_texts(a->actual, b->actual),
+                   compare_texts(a->expected, b->expected));
+}
+
 static int
 compare_findings(const void *left, const void *right)
 {
     const struct ql_finding *a = *(const struct ql_finding *const *)left;
     const struct ql_finding *b = *(const struct ql_finding *const *)right;
 
-    if (a->node_index != b->node_index)
-        return ORDER(a->node_index, b->node_index);
-    return BY_KEYS(compare_texts(a->node, b->node), compare_texts(a->operand, b->operand),
-                   compare_texts(a->tensor, b->tensor), compare_texts(a->actual, b->actual),
-                   compare_texts(a->expected, b->expected), compare_texts(a->fix, b->fix));
+    return BY_KEYS(ql_compare_faults(a, b), compare_texts(a->fix, b->fix));
 }
 
 static int
@@ -107,14 +113,18 @@ digest_results(struct ql_digest *digest)
     return true;
 }
 
-/* Targets that fault one node for one cause, but want different things of it, stay apart. */
+/*
+ * Targets that fault one node for one cause, but want different things of it, stay apart.
+ * A verbose report has one fix under each place, so there a different fix parts them too.
+ */
 static bool
-can_share(const struct ql_member *a, const struct ql_member *b)
+can_share(const struct ql_member *a, const struct ql_member *b, bool verbose)
 {
     const struct ql_finding *const *x = a->cause->findings;
     const struct ql_finding *const *y = b->cause->findings;
 
-    return x[0]->node_index != y[0]->node_index || compare_findings(x, y) == 0;
+    return x[0]->node_index != y[0]->node_index ||
+           (verbose ? compare_findings(x, y) : ql_compare_faults(x[0], y[0])) == 0;
 }
 
 static void
@@ -126,7 +136,7 @@ join_entry(struct ql_digest *digest, struct ql_member *member)
 
         if (compare_causes(last, member) != 0)
             break;
-        if (can_share(last, member)) {
+        if (can_share(last, member, digest->report->verbose)) {
             while (last->next)
                 last = last->next;
             last->next = member;
@@ -160,6 +170,7 @@ unite_findings(struct ql_entry *entry, struct ql_arena *arena)
             continue;
         entry->node_count +=
             all[i]->node && (i == 0 || all[i]->node_index != all[i - 1]->node_index);
+        entry->fault_count += i == 0 || ql_compare_faults(all[i - 1], all[i]) != 0;
         all[entry->finding_count++] = all[i];
     }
     entry->findings = all;
@@ -192,7 +203,7 @@ complete_entry(struct ql_digest *digest, struct ql_entry *entry)
     if (entry->member_count > 1)
         return unite_findings(entry, &digest->arena);
     entry->findings = cause->findings;
-    entry->finding_count = cause->finding_count;
+    entry->fault_count = entry->finding_count = cause->finding_count;
     entry->node_count = cause->node_count;
     return true;
 }

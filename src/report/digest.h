@@ -26,6 +26,7 @@ struct ql_entry {
     size_t member_count;
     const struct ql_finding **findings; /* of all members, each once, a node's together */
     size_t finding_count;
+    size_t fault_count; /* fewer, when targets have different fixes for one fault */
     size_t node_count;
     bool fails;
     bool stops_load;
@@ -43,6 +44,9 @@ struct ql_digest {
 /* Calls `write` with the report's digest, or fails the output. */
 void ql_with_digest(struct ql_output *out, const struct ql_report *report,
                     void (*write)(struct ql_output *out, const struct ql_digest *digest));
+
+/* Orders the findings of one cause. 0 means that at most their fixes differ. */
+int ql_compare_faults(const struct ql_finding *a, const struct ql_finding *b);
 
 /* A finding of the cause that most keeps the result from being supported; NULL if none does. */
 const struct ql_finding *ql_main_cause(const struct ql_digest_result *result);

@@ -57,16 +57,57 @@ print_heading(struct ql_output *out, const struct ql_entry *entry,
     ql_output_markup(out, palette->reset);
     if (entry->node_count > 1)
         ql_print(out, " (%zu nodes%s)", entry->node_count, baselined);
-    else if (entry->finding_count > 1)
-        ql_print(out, " (%zu findings%s)", entry->finding_count, baselined);
+    else if (entry->fault_count > 1)
+        ql_print(out, " (%zu findings%s)", entry->fault_count, baselined);
     else if (first->baselined)
         ql_print(out, " (baselined)");
 }
 
+static bool
+repeats_fault(const struct ql_entry *entry, size_t index)
+{
+    return entry->member_count > 1 && index > 0 && index < entry->finding_count &&
+           ql_compare_faults(entry->findings[index - 1], entry->findings[index]) == 0;
+}
+
+static const char *
+fix_on(const struct ql_member *member, const struct ql_finding *fault)
+{
+    for (size_t i = 0; i < member->cause->finding_count; i++) {
+        if (ql_compare_faults(member->cause->findings[i], fault) == 0)
+            return member->cause->findings[i]->fix;
+    }
+    return NULL;
+}
+
 static void
-print_place(struct ql_output *out, const struct ql_entry *entry, const struct ql_finding *finding,
+print_fixes(struct ql_output *out, const struct ql_entry *entry, size_t index,
             const struct ql_entry_style *style)
 {
+    const struct ql_finding *finding = entry->findings[index];
+
+    if (style->detail == QL_DETAIL_ALL || !repeats_fault(entry, index + 1)) {
+        if (finding->fix) {
+            start_line(out, style, " fix:");
+            ql_print(out, "%s", finding->fix);
+        }
+        return;
+    }
+    for (const struct ql_member *member = entry->members; member; member = member->next) {
+        const char *fix = fix_on(member, finding);
+
+        if (fix) {
+            start_line(out, style, " fix:");
+            ql_print(out, "on %s, %s", member->of->label, fix);
+        }
+    }
+}
+
+static void
+print_place(struct ql_output *out, const struct ql_entry *entry, size_t index,
+            const struct ql_entry_style *style)
+{
+    const struct ql_finding *finding = entry->findings[index];
     const char *op = finding->op ? finding->op : "";
     bool heading_has_op = strncmp(ql_finding_title(finding), op, strlen(op)) == 0;
 
@@ -82,10 +123,7 @@ print_place(struct ql_output *out, const struct ql_entry *entry, const struct ql
         start_line(out, style, "     ");
         ql_print_mismatch(out, finding);
     }
-    if (finding->fix) {
-        start_line(out, style, " fix:");
-        ql_print(out, "%s", finding->fix);
-    }
+    print_fixes(out, entry, index, style);
 }
 
 /* For a cause with no fix of its own. */
@@ -115,14 +153,14 @@ print_others(struct ql_output *out, const struct ql_entry *entry,
              const struct ql_entry_style *style)
 {
     bool by_node = entry->node_count > 1;
-    size_t others = (by_node ? entry->node_count : entry->finding_count) - 1;
+    size_t others = (by_node ? entry->node_count : entry->fault_count) - 1;
     size_t shown = 0;
 
     for (size_t i = 1; i < entry->finding_count && shown < OTHERS_SHOWN; i++) {
         const struct ql_finding *finding = entry->findings[i];
         const char *part = finding->tensor ? finding->tensor : finding->operand;
 
-        if (by_node ? !starts_node(entry, i) : !part)
+        if (by_node ? !starts_node(entry, i) : !part || repeats_fault(entry, i))
             continue;
         if (shown++)
             ql_print(out, "%s", shown == others ? " and " : ", ");
@@ -233,7 +271,7 @@ ql_print_entry(struct ql_output *out, const struct ql_entry *entry,
 
     print_heading(out, entry, style);
     for (size_t i = 0; i < places; i++)
-        print_place(out, entry, entry->findings[i], style);
+        print_place(out, entry, i, style);
     if (style->detail != QL_DETAIL_BRIEF && !first->fix)
         print_advice(out, first->rule, style);
     if (style->detail == QL_DETAIL_FULL) {

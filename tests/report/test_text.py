@@ -121,6 +121,19 @@ def test_targets_that_want_different_things_are_not_merged(render):
     assert "expected rank 4" in text and "expected rank 2" in text
 
 
+def test_a_shared_fault_is_one_entry_with_each_targets_fix(render):
+    scene = graph(chain(2), result(detailed(0)), result(detailed(0, fix="fold it"), target="hta"))
+    text = render("text", scene)
+    assert headings(text) == ["error[custom-op]: Conv2d: it is too big"]
+    assert (
+        "      found rank 6, expected rank 4\n"
+        " fix: on htp:SM8650, reshape it\n"
+        " fix: on hta, fold it\n"
+        "  on: every target\n"
+    ) in text
+    assert " fix: fold it\n  on: hta\n" in render("text", scene, verbose=True)
+
+
 def test_files_and_sdks_are_told_apart(render):
     graphs = [
         graph(chain(2), result(finding(0)), result(target="sm8650@2.39"), file=name)
