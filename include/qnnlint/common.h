@@ -1,4 +1,4 @@
-/* What every qnnlint header needs: linkage, errors, severities and verdicts. */
+/* What every qnnlint header needs: linkage, errors, severities, verdicts and answers. */
 #ifndef QNNLINT_COMMON_H
 #define QNNLINT_COMMON_H
 
@@ -38,6 +38,12 @@ enum qnnlint_verdict {
     QNNLINT_VERDICT_UNKNOWN,
     QNNLINT_VERDICT_UNSUPPORTED,
     QNNLINT_VERDICT_MALFORMED,
+};
+
+enum qnnlint_answer {
+    QNNLINT_ANSWER_UNKNOWN,
+    QNNLINT_ANSWER_NO,
+    QNNLINT_ANSWER_YES,
 };
 
 #endif

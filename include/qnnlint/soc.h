@@ -10,12 +10,6 @@
 /* Chips and their strings are constant, and never freed. */
 struct qnnlint_soc;
 
-enum qnnlint_answer {
-    QNNLINT_ANSWER_UNKNOWN,
-    QNNLINT_ANSWER_NO,
-    QNNLINT_ANSWER_YES,
-};
-
 /* NULL past the last. */
 QNNLINT_API const struct qnnlint_soc *qnnlint_soc_at(size_t index);
 

@@ -10,25 +10,18 @@
 
 #include "lint/baseline.h"
 #include "model/error.h"
+#include "model/path.h"
+#include "model/utf8.h"
 #include "read/baseline.h"
 #include "read/json_file.h"
-#include "report/output.h"
 
 struct job {
     struct ql_gate_outcome *outcome;
     char folder[PATH_MAX + 1]; /* the baseline's: absolute, and ending in a slash */
     struct ql_baseline baseline;
-    struct ql_subject *subjects;
+    struct ql_baseline_subject *subjects;
     enum ql_section_use *uses;
 };
-
-static const char *
-name_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
 
 /* The folder that holds the path, absolute and ending in a slash. */
 static bool
@@ -36,25 +29,11 @@ find_folder(const char *path, char folder[PATH_MAX + 1])
 {
     char given[PATH_MAX];
 
-    snprintf(given, sizeof given, "%.*s.", (int)(name_of(path) - path), path);
-    if (!realpath(given, folder))
+    if (!ql_path_beside(path, ".", given) || !realpath(given, folder))
         return false;
     if (folder[1])
         stpcpy(strchr(folder, '\0'), "/");
     return true;
-}
-
-/* JSON holds only UTF-8, and a file's name may be anything. */
-static void
-mend_utf8(char *text)
-{
-    while (*text) {
-        size_t length = ql_utf8_decode(text, &(uint32_t){0});
-
-        if (!length)
-            *text = '?';
-        text += length ? length : 1;
-    }
 }
 
 /* Relative to the baseline, so that it is the same from any working folder and any checkout. */
@@ -69,7 +48,7 @@ spell_file(struct job *job, const char *file)
         file = *file ? file : "<memory>";
         memcpy(folder, job->folder, sizeof folder);
     } else {
-        file = name_of(file);
+        file = ql_path_name(file);
     }
     for (size_t i = 0; folder[i] && folder[i] == job->folder[i]; i++)
         shared = folder[i] == '/' ? i + 1 : shared;
@@ -85,7 +64,10 @@ spell_file(struct job *job, const char *file)
     while (steps_up-- > 0)
         end = stpcpy(end, "../");
     stpcpy(stpcpy(end, folder + shared), file);
-    mend_utf8(spelt);
+
+    char *mended = ql_utf8_mend(spelt);
+    spelt = mended ? ql_arena_string(&job->outcome->arena, mended) : NULL;
+    free(mended);
     return spelt;
 }
 
@@ -126,7 +108,7 @@ excuse(struct job *job, struct qnnlint_result *results)
     for (size_t i = 0; i < count; i++) {
         const char *file = spell_file(job, results[i].result.file);
 
-        if (!file || !ql_subject_init(&job->subjects[i], &results[i].result, file, arena))
+        if (!file || !ql_baseline_subject_init(&job->subjects[i], &results[i].result, file, arena))
             return false;
     }
     return ql_baseline_excuse(&job->baseline, job->subjects, count, job->uses, job->outcome);

@@ -1,6 +1,6 @@
 #include <qnnlint/capability.h>
 
-#include "model/error.h"
+#include "api/argument.h"
 #include "tables/capability.h"
 
 /* The public handle is the table's row. */
@@ -47,10 +47,8 @@ qnnlint_capability_query(const struct qnnlint_capability *capability, const char
 {
     enum ql_backend column;
 
-    if (!capability || !backend || !answer)
-        return ql_fail(error, QNNLINT_ERROR_ARGUMENT,
-                       "a query needs a capability, a backend and room for the answer");
-    if (!ql_backend_parse(backend, &column, error))
+    if (!QL_GIVEN(capability, error) || !QL_GIVEN(backend, error) || !QL_GIVEN(answer, error) ||
+        !ql_backend_parse(backend, &column, error))
         return false;
     *answer = row_of(capability)->cells[column];
     if (!platform)

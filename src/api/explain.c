@@ -35,8 +35,7 @@ qnnlint_rule_find(const char *id, struct qnnlint_error *error)
     for (size_t i = 0; i < QL_RULE_COUNT; i++)
         ql_suggestions_offer(&nearest, ql_rules[i].id);
     ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown rule '%.100s'%s", nearest.typed,
-            nearest.count ? ql_suggestions_describe(&nearest, &(struct ql_text){0})
-                          : "; `qnnlint explain` lists them");
+            QL_SUGGEST(&nearest, "; `qnnlint explain` lists them"));
     return NULL;
 }
 

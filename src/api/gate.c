@@ -6,11 +6,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <qnnlint/explain.h>
+
 #include "api/argument.h"
-#include "model/suggest.h"
 #include "read/config.h"
 #include "read/json_file.h"
-#include "tables/rule.h"
 
 #define CONFIG_NAME "qnnlint.json"
 
@@ -29,28 +29,19 @@ qnnlint_gate_new(struct qnnlint_error *error)
 }
 
 static bool
-fail_rule(const struct ql_policy *policy, size_t index, struct qnnlint_error *error)
-{
-    struct ql_suggestions nearest = {.typed = policy->overrides[index].rule};
-
-    for (size_t i = 0; i < QL_RULE_COUNT; i++)
-        ql_suggestions_offer(&nearest, ql_rules[i].id);
-    return ql_fail(error, QNNLINT_ERROR_INPUT, "%s: overrides[%zu]: unknown rule '%s'%s",
-                   policy->config_file, index, nearest.typed,
-                   ql_suggestions_describe(&nearest, &(struct ql_text){0}));
-}
-
-static bool
 look_up_rules(struct ql_policy *policy, struct qnnlint_error *error)
 {
     for (size_t i = 0; i < policy->override_count; i++) {
+        struct qnnlint_error cause;
+
         if (!policy->overrides[i].rule)
             continue;
 
-        const struct ql_rule *rule = ql_rule_find(policy->overrides[i].rule);
+        const struct qnnlint_rule *rule = qnnlint_rule_find(policy->overrides[i].rule, &cause);
         if (!rule)
-            return fail_rule(policy, i, error);
-        policy->overrides[i].rule = rule->id;
+            return ql_fail(error, QNNLINT_ERROR_INPUT, "%s: overrides[%zu]: %s",
+                           policy->config_file, i, cause.message);
+        policy->overrides[i].rule = qnnlint_rule_id(rule);
     }
     return true;
 }

@@ -74,7 +74,5 @@ qnnlint_soc_has_htp(const struct qnnlint_soc *soc)
 enum qnnlint_answer
 qnnlint_soc_has_fp16(const struct qnnlint_soc *soc)
 {
-    if (qnnlint_soc_has_htp(soc) == QNNLINT_ANSWER_NO || row_of(soc)->fp16 == QL_ANSWER_NO)
-        return QNNLINT_ANSWER_NO;
-    return row_of(soc)->fp16 == QL_ANSWER_YES ? QNNLINT_ANSWER_YES : QNNLINT_ANSWER_UNKNOWN;
+    return qnnlint_soc_has_htp(soc) == QNNLINT_ANSWER_NO ? QNNLINT_ANSWER_NO : row_of(soc)->fp16;
 }

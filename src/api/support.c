@@ -1,8 +1,8 @@
 #include <qnnlint/support.h>
 
+#include "api/argument.h"
 #include "api/target.h"
 #include "model/arena.h"
-#include "model/error.h"
 #include "model/list.h"
 #include "model/suggest.h"
 #include "rules/listing.h"
@@ -50,7 +50,7 @@ qnnlint_op_type_find(const char *name, struct qnnlint_error *error)
         ql_suggestions_offer(&nearest, ql_opdefs[i].name);
     }
     ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown op '%.200s'%s", nearest.typed,
-            ql_suggestions_describe(&nearest, &(struct ql_text){0}));
+            QL_SUGGEST(&nearest, ""));
     return NULL;
 }
 
@@ -127,7 +127,7 @@ static bool
 may_be_refused(const struct qnnlint_op_support *support, const struct ql_datatype_row *row)
 {
     for (const struct ql_datatype_row *refusal = support->rows->rows;
-         refusal->supported == QL_ANSWER_NO; refusal++) {
+         refusal->supported == QNNLINT_ANSWER_NO; refusal++) {
         if (ql_is_in_force(&refusal->lifetime, (struct ql_moment){support->target.sdk, false}) &&
             cells_within(&row->inputs, &refusal->inputs) &&
             cells_within(&row->outputs, &refusal->outputs))
@@ -157,10 +157,10 @@ add_rows(struct qnnlint_op_support *support)
     for (uint32_t i = 0; i < support->rows->row_count; i++) {
         const struct ql_datatype_row *row = &support->rows->rows[i];
 
-        if (row->supported == QL_ANSWER_UNKNOWN && support->answer == QNNLINT_ANSWER_NO &&
+        if (row->supported == QNNLINT_ANSWER_UNKNOWN && support->answer == QNNLINT_ANSWER_NO &&
             surely_holds(support, &row->lifetime))
             support->answer = QNNLINT_ANSWER_UNKNOWN;
-        if (row->supported == QL_ANSWER_YES && surely_holds(support, &row->lifetime) &&
+        if (row->supported == QNNLINT_ANSWER_YES && surely_holds(support, &row->lifetime) &&
             !may_be_refused(support, row) && !ql_chip_rules_out(&support->target, row->config) &&
             !add_datatypes(support, row))
             return false;
@@ -246,9 +246,7 @@ qnnlint_op_support_new(const char *op_type, const struct qnnlint_target *target,
 {
     const char *name = qnnlint_op_type_find(op_type, error);
 
-    if (name && !target)
-        ql_fail(error, QNNLINT_ERROR_ARGUMENT, "no target was given");
-    if (!name || !target)
+    if (!name || !QL_GIVEN(target, error))
         return NULL;
 
     struct qnnlint_op_support *support = calloc(1, sizeof *support);
@@ -257,7 +255,7 @@ qnnlint_op_support_new(const char *op_type, const struct qnnlint_target *target,
         support->target = target->target;
         support->table = &ql_backend_tables[target->target.backend];
         support->rows = &support->table->ops[support->op->id];
-        support->answer = ql_op_is_listed(support->op, &support->target) == QL_ANSWER_UNKNOWN
+        support->answer = ql_op_is_listed(support->op, &support->target) == QNNLINT_ANSWER_UNKNOWN
                               ? QNNLINT_ANSWER_UNKNOWN
                               : QNNLINT_ANSWER_NO;
         if (add_rows(support) && add_limits(support, support->table->every) &&

@@ -59,11 +59,8 @@ spell_out(struct qnnlint_target *made)
 
     if (target->arch)
         snprintf(made->arch, sizeof made->arch, "v%u", target->arch);
-    snprintf(made->sdk, sizeof made->sdk, "%u.%u", target->sdk / 100U, target->sdk % 100U);
-
-    const char *chip = target->soc ? target->soc : made->arch;
-    snprintf(made->spec, sizeof made->spec, "%s%s%s@%u.%u", ql_backend_name(target->backend),
-             *chip ? ":" : "", chip, target->sdk_asked / 100U, target->sdk_asked % 100U);
+    snprintf(made->sdk, sizeof made->sdk, "%.7s", QL_SDK_NAME(target->sdk));
+    ql_target_describe(target, &made->spec);
 }
 
 struct qnnlint_target *
@@ -93,7 +90,7 @@ qnnlint_target_free(struct qnnlint_target *target)
 const char *
 qnnlint_target_spec(const struct qnnlint_target *target)
 {
-    return target->spec;
+    return target->spec.chars;
 }
 
 const char *

@@ -7,7 +7,7 @@
 
 struct qnnlint_target {
     struct ql_target target;
-    char spec[64];
+    struct ql_text spec;
     char arch[8];
     char sdk[8];
 };

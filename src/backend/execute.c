@@ -41,8 +41,7 @@ check_buffer(const struct ql_log *log, const struct ql_tensor *tensor,
                          : tensor->dynamic_dims           ? QNN_GRAPH_ERROR_DYNAMIC_TENSOR_SHAPE
                                                           : QNN_GRAPH_ERROR_INVALID_TENSOR,
                          "tensor '%s' can only have the shape that it was created with, %s",
-                         tensor->name,
-                         ql_shape_describe(tensor->dims, tensor->rank, &(struct ql_text){0}));
+                         tensor->name, QL_SHAPE_OF(tensor));
     if ((bytes && !given->data) || given->data_size != bytes)
         return QL_REFUSE(log, QNN_GRAPH_ERROR_INVALID_TENSOR,
                          "tensor '%s' has a buffer of %u bytes, and needs %llu", tensor->name,

@@ -27,7 +27,7 @@ set_buffers(struct qnn_tensor *exported, const struct ql_tensor *const *tensors,
     for (uint32_t i = 0; i < count; i++) {
         uint64_t bytes = buffers[i] ? ql_tensor_bytes(tensors[i]) : 0;
 
-        if (bytes > UINT32_MAX)
+        if (bytes > QL_MAX_TENSOR_BYTES)
             return ql_fail(error, QNNLINT_ERROR_LIMIT,
                            "tensor '%s' is past QNN's limit of 4 GiB for a buffer",
                            tensors[i]->name);

@@ -62,12 +62,6 @@ hear(void *context, const struct ql_fault *fault)
         ql_record_fault(&hearing->entry, fault);
 }
 
-static bool
-is_refusal(enum qnnlint_verdict verdict)
-{
-    return verdict >= QNNLINT_VERDICT_UNSUPPORTED;
-}
-
 static qnn_status
 conclude(struct hearing *hearing, struct ql_judgement judgement, qnn_status status)
 {
@@ -124,9 +118,10 @@ ql_judge_validate(const struct ql_judge *judge, const struct qnn_op_config *conf
     struct ql_sink sink = {hear, &hearing, least_severity_heard(judge), .wants_edits = true};
     bool heard = judge->record || ql_log_wants(judge->log, QNN_LOG_LEVEL_ERROR);
     struct ql_judgement judgement = ql_check_op(&view.op, &target, heard ? &sink : NULL);
-    qnn_status status = conclude(
-        &hearing, judgement,
-        is_refusal(judgement.verdict) ? QNN_OP_PACKAGE_ERROR_VALIDATION_FAILURE : QNN_SUCCESS);
+    qnn_status status =
+        conclude(&hearing, judgement,
+                 ql_verdict_rejects(judgement.verdict) ? QNN_OP_PACKAGE_ERROR_VALIDATION_FAILURE
+                                                       : QNN_SUCCESS);
     ql_qnn_view_release(&view);
     return status;
 }
@@ -196,7 +191,7 @@ may_run(const struct ql_op *op, const struct ql_target *target, const struct ql_
 {
     struct ql_judgement judgement = ql_check_op(op, target, sink);
 
-    return !is_refusal(judgement.verdict) && judgement.computable;
+    return !ql_verdict_rejects(judgement.verdict) && judgement.computable;
 }
 
 static void
@@ -231,7 +226,7 @@ ql_judge_admit(const struct ql_judge *judge, const struct ql_op *op)
                             : QNN_OP_PACKAGE_ERROR_INVALID_ARGUMENT;
     ql_arena_free(&arena);
     if (status == QNN_OP_PACKAGE_ERROR_INVALID_ARGUMENT) {
-        bool refused = is_refusal(ql_check_op(op, &target, NULL).verdict);
+        bool refused = ql_verdict_rejects(ql_check_op(op, &target, NULL).verdict);
         struct ql_sink sink = {hear_reason, &(struct hearing){judge, {.op = op}},
                                refused ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_WARNING, true};
 

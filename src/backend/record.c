@@ -86,7 +86,7 @@ ql_record_reached(const struct ql_record *record, const struct ql_target *target
     json_t *line = json_pack("{ss si}", "event", "reached", "format_version", FORMAT_VERSION);
 
     named = with_arch(with_text(named, "soc", target->soc), target->arch);
-    named = with_text(named, "sdk", QL_TEXT("%d.%02d", target->sdk / 100, target->sdk % 100));
+    named = with_text(named, "sdk", QL_SDK_NAME(target->sdk));
     return write_line(record, with(line, "target", named), error);
 }
 

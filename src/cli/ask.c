@@ -66,7 +66,7 @@ ask_as_child(const struct ql_question *question, struct ql_replies *replies)
     replies->library_open = true;
     for (; replies->next_node < question->graph->node_count; replies->next_node++) {
         const struct ql_op *op = &question->graph->nodes[replies->next_node].op;
-        bool wanted = !question->custom_ops_only || strcmp(op->package, QL_BUILTIN_PACKAGE) != 0;
+        bool wanted = !question->custom_ops_only || ql_op_is_custom(op);
 
         if (wanted && !ask_about(session, *op, replies->next_node, replies))
             _exit(1);

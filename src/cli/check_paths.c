@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/check.h"
+#include "model/path.h"
 
 /* A regular file under any of its names; or one yet to be made, as its folder and its name. */
 struct place {
@@ -16,7 +17,6 @@ struct place {
 static bool
 locate(const char *path, struct place *place)
 {
-    const char *slash = strrchr(path, '/');
     char folder[PATH_MAX];
 
     place->new_name = "";
@@ -24,9 +24,8 @@ locate(const char *path, struct place *place)
         return fstat(STDIN_FILENO, &place->status) == 0 && S_ISREG(place->status.st_mode);
     if (stat(path, &place->status) == 0)
         return S_ISREG(place->status.st_mode);
-    place->new_name = slash ? slash + 1 : path;
-    snprintf(folder, sizeof folder, "%.*s.", (int)(place->new_name - path), path);
-    return stat(folder, &place->status) == 0;
+    place->new_name = ql_path_name(path);
+    return ql_path_beside(path, ".", folder) && stat(folder, &place->status) == 0;
 }
 
 static bool

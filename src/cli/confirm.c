@@ -11,6 +11,7 @@
 #include "cli/op_listing.h"
 #include "cli/terminal.h"
 #include "model/error.h"
+#include "model/path.h"
 #include "tables/soc.h"
 
 enum outcome {
@@ -86,7 +87,7 @@ outcome_of(const struct comparison *c, size_t node)
 {
     struct ql_reply reply = c->replies->items[node];
     const struct ql_finding *ours = c->our_reasons[node];
-    bool custom = strcmp(c->graph->nodes[node].op.package, QL_BUILTIN_PACKAGE) != 0;
+    bool custom = ql_op_is_custom(&c->graph->nodes[node].op);
 
     if (reply.kind == QL_REPLY_CRASHED || reply.kind == QL_REPLY_HUNG)
         return FAILED;
@@ -195,8 +196,8 @@ add_findings(const struct comparison *c)
             .message = QL_TEXT("the SDK's library %s",
                                ql_reply_describe(c->replies->items[node], &(struct ql_text){0})),
             .actual = log->length ? log->chars : NULL,
-            .source =
-                QL_TEXT("%s %s", basename(c->confirmation->library), c->replies->build_id.chars),
+            .source = QL_TEXT("%s %s", ql_path_name(c->confirmation->library),
+                              c->replies->build_id.chars),
         };
         ok = ql_result_add_fault(c->result, &fault, &c->graph->nodes[node], (uint32_t)node);
     }

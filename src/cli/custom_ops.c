@@ -50,7 +50,8 @@ ql_check_with_packages(const struct qnnlint_graph *graph, const struct qnnlint_t
         return qnnlint_graph_check(graph, target, error);
 
     /* A hook is not told the target, so any backend of ours can load the packages. */
-    const struct ql_target host = {.backend = QL_BACKEND_CPU, .sdk = QL_SDK_NEWEST};
+    const struct ql_target host = {
+        .backend = QL_BACKEND_CPU, .sdk = QL_SDK_NEWEST, .sdk_asked = QL_SDK_NEWEST};
     const struct ql_question question = {
         .target = &host, .packages = packages, .graph = &graph->graph, .custom_ops_only = true};
     struct ql_replies *replies = ql_ask(&question, error);

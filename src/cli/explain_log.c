@@ -57,12 +57,6 @@ print_cause(const char *name, const struct ql_log_cause *cause)
     putchar('\n');
 }
 
-static const char *
-plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void
 print_diagnosis(const char *name, const struct ql_diagnosis *diagnosis)
 {
@@ -70,14 +64,14 @@ print_diagnosis(const char *name, const struct ql_diagnosis *diagnosis)
         print_cause(name, &diagnosis->causes[i]);
     if (diagnosis->unexplained_count) {
         printf("Not explained: %zu error line%s, starting with\n", diagnosis->unexplained_count,
-               plural(diagnosis->unexplained_count));
+               ql_plural(diagnosis->unexplained_count));
         print_quote(name, &diagnosis->first_unexplained);
         putchar('\n');
     }
     printf("%s known cause%s of failure in %zu line%s.\n",
            diagnosis->cause_count ? QL_TEXT("%zu", diagnosis->cause_count) : "No",
            diagnosis->cause_count > 1 ? "s" : "", diagnosis->line_count,
-           plural(diagnosis->line_count));
+           ql_plural(diagnosis->line_count));
 }
 
 int

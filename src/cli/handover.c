@@ -20,9 +20,7 @@ const char *
 ql_op_lost_part(const struct ql_op *op)
 {
     for (uint32_t i = 0; i < op->param_count; i++) {
-        const struct ql_tensor *tensor = op->params[i].tensor;
-
-        if (op->params[i].value_lost || (tensor && !tensor->data && ql_tensor_bytes(tensor)))
+        if (ql_param_is_lost(&op->params[i]))
             return op->params[i].name;
     }
     for (uint32_t i = 0; i < op->input_count + op->output_count; i++) {

@@ -91,7 +91,7 @@ ql_library_chip(const struct ql_target *target)
 
     /* Of an architecture's chips, one with FP16 refuses the least. Phones come last, and win. */
     for (const struct ql_soc *soc = ql_socs; target->arch && soc < ql_socs + ql_soc_count; soc++) {
-        if (soc->arch == target->arch && soc->owns_id && (!best || soc->fp16 == QL_ANSWER_YES))
+        if (soc->arch == target->arch && soc->owns_id && (!best || soc->fp16 == QNNLINT_ANSWER_YES))
             best = soc;
     }
     return best ? best : ql_soc_find(stand_in_chip, NULL);
@@ -105,11 +105,16 @@ ql_library_has_chip(const struct ql_target *target)
     return !chip || chip->id == target->soc_model;
 }
 
-/* dlopen looks for a bare name along its search path, not in the folder where the user is. */
+const char *
+ql_library_prefix(const char *path)
+{
+    return strchr(path, '/') || access(path, F_OK) != 0 ? "" : "./";
+}
+
 static const char *
 as_typed(const char *path, struct ql_text *room)
 {
-    return strchr(path, '/') || access(path, F_OK) != 0 ? path : ql_text_add(room, "./%s", path);
+    return *ql_library_prefix(path) ? ql_text_add(room, "./%s", path) : path;
 }
 
 static bool
@@ -131,13 +136,7 @@ check_backend(const struct ql_session *session, const char *path, const struct q
 static bool
 export_target(const struct ql_target *target)
 {
-    struct ql_text spec = {0};
-
-    ql_text_add(&spec, "%s", ql_backend_name(target->backend));
-    if (target->soc || target->arch)
-        ql_text_add(&spec, ":%s", target->soc ? target->soc : QL_TEXT("v%u", target->arch));
-    ql_text_add(&spec, "@%u.%u", target->sdk / 100U, target->sdk % 100U);
-    return setenv("QNNLINT_TARGET", spec.chars, 1) == 0;
+    return setenv("QNNLINT_TARGET", ql_target_describe(target, &(struct ql_text){0}), 1) == 0;
 }
 
 struct ql_session *

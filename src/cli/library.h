@@ -29,6 +29,9 @@ const struct ql_soc *ql_library_chip(const struct ql_target *target);
 /* False if that chip is a stand-in. */
 bool ql_library_has_chip(const struct ql_target *target);
 
+/* "./" for a bare name in the working folder, where dlopen does not look; otherwise "". */
+const char *ql_library_prefix(const char *path);
+
 /* A NULL path is our own library for the target, which the command's run path finds. */
 struct ql_session *ql_library_open(const char *path, const struct ql_target *target,
                                    const struct ql_op_packages *packages,

@@ -55,8 +55,7 @@ find_command(const char *name)
     ql_suggestions_offer(&nearest, "--help");
     ql_suggestions_offer(&nearest, "--version");
     ql_complain("unknown %s '%s'%s", *name == '-' ? "option" : "command", name,
-                nearest.count ? ql_suggestions_describe(&nearest, &(struct ql_text){0})
-                              : "; `qnnlint --help` lists the commands");
+                QL_SUGGEST(&nearest, "; `qnnlint --help` lists the commands"));
     return NULL;
 }
 

@@ -7,6 +7,7 @@
 #include "lint/result.h"
 #include "model/error.h"
 #include "model/index.h"
+#include "model/path.h"
 
 enum {
     MOST_LISTED = 10 /* on each side, without --verbose */
@@ -23,7 +24,7 @@ static bool
 add_finding(const struct comparison *c, struct ql_finding finding)
 {
     finding.rule = ql_rules[QL_RULE_CONFIRM].id;
-    finding.source = basename(c->confirmation->library);
+    finding.source = ql_path_name(c->confirmation->library);
     return ql_result_add(c->result, &finding);
 }
 

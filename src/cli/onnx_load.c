@@ -26,10 +26,8 @@ struct arguments {
 static void
 add(struct arguments *arguments, const char *flag, const char *value)
 {
-    char *word = ql_arena_alloc(&arguments->arena, strlen(flag) + strlen(value) + 1, 1);
+    char *word = QL_JOIN(&arguments->arena, flag, value);
 
-    if (word)
-        stpcpy(stpcpy(word, flag), value);
     arguments->out_of_memory |= !word;
     arguments->items[arguments->count++] = word;
 }
@@ -69,11 +67,7 @@ add_foreign_library(struct arguments *arguments, const char *library,
                        "the bundled library is the htp backend, but the target is %s",
                        ql_backend_name(target->backend));
     add(arguments, "--foreign", "");
-    /* dlopen looks for a bare name along its search path, not in the folder where the user is. */
-    add(arguments,
-        bundled || strchr(library, '/') || access(library, F_OK) != 0 ? "--library="
-                                                                      : "--library=./",
-        library);
+    add(arguments, QL_TEXT("--library=%s", bundled ? "" : ql_library_prefix(library)), library);
     return true;
 }
 

@@ -104,9 +104,7 @@ refuse_dim(const struct ql_onnx_options *options, const char *dim)
         ql_text_add(&hint, "%s%s", i ? ", " : "; the free ones are ", met[i]);
     }
     return QL_REFUSE("--dim: no input has a dimension '%s'%s", nearest.typed,
-                     nearest.count ? ql_suggestions_describe(&nearest, &(struct ql_text){0})
-                     : hint.length ? hint.chars
-                                   : "; all are fixed already");
+                     QL_SUGGEST(&nearest, hint.length ? hint.chars : "; all are fixed already"));
 }
 
 bool

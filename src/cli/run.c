@@ -11,6 +11,7 @@
 #include "cli/command.h"
 #include "cli/custom_ops.h"
 #include "model/error.h"
+#include "model/severity.h"
 
 enum option_id {
     OPTION_TARGET = 't',
@@ -145,9 +146,8 @@ lint(const struct ql_run *run, const struct qnnlint_graph *graph,
     if (!result)
         return ql_complain("%s", error.message);
 
-    int status = qnnlint_result_verdict(result) >= QNNLINT_VERDICT_UNSUPPORTED
-                     ? refuse_with_findings(result)
-                     : QL_EXIT_PASSED;
+    int status = ql_verdict_rejects(qnnlint_result_verdict(result)) ? refuse_with_findings(result)
+                                                                    : QL_EXIT_PASSED;
     qnnlint_result_free(result);
     return status;
 }
@@ -257,8 +257,7 @@ drive_and_report(struct ql_run *run, const struct ql_target *target, const uint3
         status = ql_complain("out of memory");
     if (status == QL_EXIT_PASSED) {
         printf("%sWrote %zu result%s of %zu tensor%s to ", text, run->list.row_count,
-               run->list.row_count == 1 ? "" : "s", run->output_count,
-               run->output_count == 1 ? "" : "s");
+               ql_plural(run->list.row_count), run->output_count, ql_plural(run->output_count));
         ql_print_safely(stdout, run->request.output_folder);
         putchar('\n');
     }

@@ -4,15 +4,14 @@
 
 #include "cli/run.h"
 #include "client/weights.h"
+#include "model/path.h"
 #include "read/json_file.h"
 
 /* The path `name` from the folder of `file`, if something is there. */
 static bool
 exists_beside(const char *file, const char *name, char path[PATH_MAX])
 {
-    return snprintf(path, PATH_MAX, "%.*s%s", (int)(basename(file) - file), file, name) <
-               PATH_MAX &&
-           access(path, F_OK) == 0;
+    return ql_path_beside(file, name, path) && access(path, F_OK) == 0;
 }
 
 /* qnn-net-run looks from the current folder; lists are also written to be read from their own. */
@@ -80,7 +79,7 @@ find_weights(const struct ql_run *run, char path[PATH_MAX])
 {
     const char *graph = run->request.graph;
     const char *recorded = run->graph->weights_file;
-    const char *name = basename(graph);
+    const char *name = ql_path_name(graph);
     const char *end = strcasestr(name, "_net.json");
 
     if (!end)
@@ -88,7 +87,8 @@ find_weights(const struct ql_run *run, char path[PATH_MAX])
 
     const char *usual = QL_TEXT("%.*s.bin", (int)(end - name), name);
     return exists_beside(graph, usual, path) ||
-           (recorded && *basename(recorded) && exists_beside(graph, basename(recorded), path)) ||
+           (recorded && *ql_path_name(recorded) &&
+            exists_beside(graph, ql_path_name(recorded), path)) ||
            QL_REFUSE("%s needs weights, starting with '%s', and there is no %s beside it; "
                      "name them with --weights",
                      run->graph->file, ql_first_missing_weight(run->graph)->name, usual);

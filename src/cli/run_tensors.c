@@ -4,9 +4,6 @@
 #include "cli/run.h"
 #include "model/index.h"
 
-/* QNN counts a buffer's bytes in 32 bits. */
-#define MOST_TENSOR_BYTES UINT32_MAX
-
 enum {
     LONGEST_STEM = 200 /* leaves room for a number and an ending in a file name's 255 bytes */
 };
@@ -23,10 +20,9 @@ check_sizes(const struct ql_graph *graph)
     for (size_t i = 0; i < graph->tensor_count; i++) {
         const struct ql_tensor *tensor = &graph->tensors[i];
 
-        if (tensor->role != QL_ROLE_OMITTED && ql_tensor_bytes(tensor) > MOST_TENSOR_BYTES) {
+        if (tensor->role != QL_ROLE_OMITTED && ql_tensor_bytes(tensor) > QL_MAX_TENSOR_BYTES) {
             return QL_REFUSE("%s: tensor '%s' %s passes the limit of 4 GiB", graph->file,
-                             tensor->name,
-                             ql_shape_describe(tensor->dims, tensor->rank, &(struct ql_text){0}));
+                             tensor->name, QL_SHAPE_OF(tensor));
         }
     }
     return true;

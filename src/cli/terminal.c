@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "report/output.h"
 
 enum {
     LINE_WIDTH = 96
@@ -36,14 +37,7 @@ ql_style(FILE *stream, enum ql_style style)
 void
 ql_print_safely(FILE *stream, const char *text)
 {
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) /* the C1 controls, in UTF-8 */
-            fprintf(stream, "\\x%02x", *++c);
-        else if (*c < ' ' || *c == 0x7f)
-            fprintf(stream, "\\x%02x", *c);
-        else
-            fputc(*c, stream);
-    }
+    ql_print(&(struct ql_output){.stream = stream, .escapes = &ql_no_escapes}, "%s", text);
 }
 
 void

@@ -21,7 +21,7 @@ bool ql_wants_colour(FILE *stream);
 /* Empty where colour is not wanted. */
 const char *ql_style(FILE *stream, enum ql_style style);
 
-/* For text that came from outside: control characters are spelt out, never obeyed. */
+/* For text that came from outside: as in a report, what a terminal would obey is spelt out. */
 void ql_print_safely(FILE *stream, const char *text);
 
 /* A paragraph of our own, folded at blanks. The cursor is at `indent`, as later lines will be. */

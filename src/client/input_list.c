@@ -15,10 +15,8 @@ static const char assigns[] = ":=";
 static char *
 bare(char *text)
 {
-    size_t length = strlen(text += strspn(text, blanks));
+    size_t length = strlen(text = ql_trim(text));
 
-    while (length && strchr(blanks, text[length - 1]))
-        text[--length] = 0;
     if (length < 2 || !strchr(quotes, *text) || text[length - 1] != *text)
         return text;
     text[length - 1] = 0;
@@ -147,7 +145,7 @@ parse_paths(const struct ql_input_list *list, struct ql_input_row *row, char *li
     }
     return count == list->input_count ||
            FAIL_AT(list, row, error, "found %zu path%s, expected %zu; the graph's inputs are %s",
-                   count, count == 1 ? "" : "s", list->input_count,
+                   count, ql_plural(count), list->input_count,
                    describe_inputs(list, &(struct ql_text){0}));
 }
 

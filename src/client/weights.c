@@ -89,8 +89,7 @@ make_room(struct loader *loader, struct ql_tensor *tensor, uint64_t size, void *
         return ql_fail(error, QNNLINT_ERROR_INPUT,
                        "%s: %s.raw has %" PRIu64 " bytes, expected %" PRIu64 " for %s %s",
                        loader->path, tensor->name, size, ql_tensor_bytes(tensor),
-                       ql_datatypes[tensor->datatype].name,
-                       ql_shape_describe(tensor->dims, tensor->rank, &(struct ql_text){0}));
+                       ql_datatypes[tensor->datatype].name, QL_SHAPE_OF(tensor));
     }
     tensor->data = *contents = ql_arena_alloc(loader->arena, size, 1);
     return *contents || ql_fail_memory(error);

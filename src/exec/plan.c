@@ -68,8 +68,7 @@ check_size(const struct ql_tensor *tensor, struct qnnlint_error *error)
         bytes *= tensor->dims[axis] ? tensor->dims[axis] : 1;
     return bytes <= QL_MAX_TENSOR_BYTES ||
            ql_fail(error, QNNLINT_ERROR_LIMIT, "tensor %s %s is past the limit of 4 GiB a tensor",
-                   tensor->name,
-                   ql_shape_describe(tensor->dims, tensor->rank, &(struct ql_text){0}));
+                   tensor->name, QL_SHAPE_OF(tensor));
 }
 
 static bool

@@ -6,9 +6,6 @@
 #include "exec/kernel.h"
 #include "model/arena.h"
 
-/* QNN gives a buffer's size in 32 bits. */
-#define QL_MAX_TENSOR_BYTES UINT32_MAX
-
 /* One tensor's place in a plan. */
 struct ql_value {
     const struct ql_tensor *declared;

@@ -5,8 +5,8 @@
 static bool
 refuse_shape(struct ql_call *call, const struct ql_view *view, const char *expected)
 {
-    return ql_refuse(call, "%s is %s, expected %s", view->tensor->name,
-                     ql_shape_describe(view->dims, view->rank, &(struct ql_text){0}), expected);
+    return ql_refuse(call, "%s is %s, expected %s", view->tensor->name, QL_SHAPE_OF(view),
+                     expected);
 }
 
 bool
@@ -84,7 +84,7 @@ ql_walk_broadcast(struct ql_call *call, struct ql_walk *walk, unsigned slot,
         uint32_t size = back <= operand->rank ? operand->dims[operand->rank - back] : 1;
 
         if (size != 1 && (back > walk->rank || size != walk->dims[walk->rank - back])) {
-            const char *shape = ql_shape_describe(walk->dims, walk->rank, &(struct ql_text){0});
+            const char *shape = QL_SHAPE_OF(walk);
 
             return refuse_shape(call, operand, QL_TEXT("a shape that broadcasts to %s", shape));
         }

@@ -118,7 +118,7 @@ read_datatype_row(struct backend *backend, struct entries *parts)
     if (row_is(row, "op", "*"))
         row_fail(row, "a datatype row must name its ops");
     add(&parts[part],
-        formatted("{QL_ANSWER_%s, %#x, %s, %s, %s}", answers[part],
+        formatted("{QNNLINT_ANSWER_%s, %#x, %s, %s, %s}", answers[part],
                   config_bit(row, row_text(row, "config")), as_cells(row, row_text(row, "inputs")),
                   as_cells(row, row_text(row, "outputs")), as_provenance(backend)));
 }

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/text.h"
+
 struct generator generator;
 
 static bool
@@ -78,14 +80,8 @@ split(const char *text, char separator)
     struct words words = {.items = allocate(strlen(text) + 1, sizeof(char *))};
     char *rest = *text ? formatted("%s", text) : NULL;
 
-    while (rest) {
-        char *word = strsep(&rest, (char[]){separator, 0});
-        size_t length = strlen(word += strspn(word, " "));
-
-        while (length && word[length - 1] == ' ')
-            word[--length] = 0;
-        words.items[words.count++] = word;
-    }
+    while (rest)
+        words.items[words.count++] = ql_trim(strsep(&rest, (char[]){separator, 0}));
     return words;
 }
 

@@ -130,8 +130,8 @@ emit_ids(const struct definitions *all)
         if (is_first_with_value(all->params, row, "name"))
             emit("    QL_PARAM_%s,\n", as_c_constant(row_text(row, "name")));
     }
-    emit("};\n\n#define QL_MAX_PARAMS %zu\n#define QL_OPDEF_SLOT_COUNT %zu\n\n", most_params,
-         SLOTS_PER_OP * all->ops->row_count + 1);
+    emit("};\n\n#define QL_MOST_DEFINED_PARAMS %zu\n#define QL_OPDEF_SLOT_COUNT %zu\n\n",
+         most_params, SLOTS_PER_OP * all->ops->row_count + 1);
     FOR_EACH_ROW (row, all->enums) {
         const char *name = formatted("%s_%s_%s", row_text(row, "op"), row_text(row, "param"),
                                      row_text(row, "name"));
@@ -275,7 +275,8 @@ emit_slots(const struct table *ops)
 
     emit("const uint16_t ql_opdef_slots[QL_OPDEF_SLOT_COUNT] = {\n");
     FOR_EACH_ROW (row, ops) {
-        uint32_t slot = ql_hash_name(row_text(row, "op"));
+        const char *name = row_text(row, "op");
+        uint32_t slot = ql_hash(name, strlen(name));
 
         while (taken[slot % count])
             slot++;

@@ -31,8 +31,8 @@ shapes_of(const struct ql_result *result, const struct ql_finding *finding)
 }
 
 bool
-ql_subject_init(struct ql_subject *subject, struct ql_result *result, const char *file,
-                struct ql_arena *arena)
+ql_baseline_subject_init(struct ql_baseline_subject *subject, struct ql_result *result,
+                         const char *file, struct ql_arena *arena)
 {
     struct ql_baseline_section *section = &subject->section;
 
@@ -82,7 +82,8 @@ ql_section_compare(const struct ql_baseline_section *a, const struct ql_baseline
 }
 
 static bool
-start(struct matcher *m, const struct ql_subject *subjects, size_t count, struct ql_arena *arena)
+start(struct matcher *m, const struct ql_baseline_subject *subjects, size_t count,
+      struct ql_arena *arena)
 {
     size_t most_findings = 0;
 
@@ -160,7 +161,7 @@ gather_entries(struct matcher *m, const struct ql_baseline_section *own)
 }
 
 static void
-excuse(struct matcher *m, const struct ql_subject *subject)
+excuse(struct matcher *m, const struct ql_baseline_subject *subject)
 {
     const struct ql_baseline_section *own = &subject->section;
 
@@ -195,7 +196,7 @@ list_gone(struct matcher *m, size_t s, struct ql_gate_outcome *outcome)
 }
 
 bool
-ql_baseline_excuse(const struct ql_baseline *baseline, const struct ql_subject *subjects,
+ql_baseline_excuse(const struct ql_baseline *baseline, const struct ql_baseline_subject *subjects,
                    size_t count, enum ql_section_use *uses, struct ql_gate_outcome *outcome)
 {
     struct matcher m = {.baseline = baseline, .uses = uses};

@@ -5,7 +5,7 @@
 #include "lint/gate.h"
 
 /* One result as a baseline sees it. */
-struct ql_subject {
+struct ql_baseline_subject {
     struct ql_baseline_section section; /* the findings that a baseline may hold */
     struct ql_finding **findings;       /* the finding behind each entry */
 };
@@ -19,15 +19,16 @@ enum ql_section_use {
 };
 
 /* `file` is the result's file as the baseline spells it. All three give false for no memory. */
-bool ql_subject_init(struct ql_subject *subject, struct ql_result *result, const char *file,
-                     struct ql_arena *arena);
+bool ql_baseline_subject_init(struct ql_baseline_subject *subject, struct ql_result *result,
+                              const char *file, struct ql_arena *arena);
 
 /* Marks the findings that are excused, lists the outcome's `gone`, and fills one use a section. */
-bool ql_baseline_excuse(const struct ql_baseline *baseline, const struct ql_subject *subjects,
-                        size_t count, enum ql_section_use *uses, struct ql_gate_outcome *outcome);
+bool ql_baseline_excuse(const struct ql_baseline *baseline,
+                        const struct ql_baseline_subject *subjects, size_t count,
+                        enum ql_section_use *uses, struct ql_gate_outcome *outcome);
 
 /* Adds the subjects to sections that name none of them, and sorts it all. */
-bool ql_baseline_record(struct ql_baseline *baseline, const struct ql_subject *subjects,
+bool ql_baseline_record(struct ql_baseline *baseline, const struct ql_baseline_subject *subjects,
                         size_t count, struct ql_arena *arena);
 
 /* Orders by file and target; 0 when both agree. */

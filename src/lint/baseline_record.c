@@ -77,8 +77,8 @@ merge_all(struct ql_baseline_section *sections, size_t count, struct ql_arena *a
 }
 
 bool
-ql_baseline_record(struct ql_baseline *baseline, const struct ql_subject *subjects, size_t count,
-                   struct ql_arena *arena)
+ql_baseline_record(struct ql_baseline *baseline, const struct ql_baseline_subject *subjects,
+                   size_t count, struct ql_arena *arena)
 {
     size_t total = baseline->section_count + count;
     struct ql_baseline_section *all = ql_arena_alloc(arena, total, sizeof *all);

@@ -31,22 +31,15 @@ static bool
 same_cause(const struct ql_finding *a, const struct ql_finding *b)
 {
     return a->severity == b->severity && a->baselined == b->baselined &&
-           strcmp(a->rule, b->rule) == 0 &&
-           strcmp(a->cause ? a->cause : a->message, b->cause ? b->cause : b->message) == 0;
+           strcmp(a->rule, b->rule) == 0 && strcmp(ql_finding_title(a), ql_finding_title(b)) == 0;
 }
 
 static const char *
 key_of(struct ql_arena *arena, const struct ql_finding *finding)
 {
-    const char *cause = finding->cause ? finding->cause : finding->message;
-    char *key = ql_arena_alloc(arena, strlen(finding->rule) + strlen(cause) + 4, 1);
-
-    if (key) {
-        key[0] = (char)('0' + finding->severity);
-        key[1] = (char)('0' + finding->baselined);
-        stpcpy(stpcpy(stpcpy(key + 2, finding->rule), " "), cause);
-    }
-    return key;
+    return QL_JOIN(arena, finding->baselined ? "baselined " : "new ",
+                   ql_severity_name(finding->severity), " ", finding->rule, " ",
+                   ql_finding_title(finding));
 }
 
 static bool

@@ -50,7 +50,7 @@ judge_op(struct linter *l, const struct ql_op *op)
 {
     const struct ql_sink sink = {.report = collect, .context = l, .wants_edits = true};
 
-    if (l->custom && strcmp(op->package, QL_BUILTIN_PACKAGE) != 0 &&
+    if (l->custom && ql_op_is_custom(op) &&
         l->custom->judge(l->custom->context, op, l->target, &sink))
         return;
     if (l->clean[l->survey->twins[l->node_index]])

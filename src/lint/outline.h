@@ -3,6 +3,7 @@
 #define QL_LINT_OUTLINE_H
 
 #include "model/result.h"
+#include "model/severity.h"
 
 /*
  * Sets `order` from the nodes' producers; an order that already runs is kept. `cycles`, unless
@@ -13,11 +14,5 @@ bool ql_outline_sort(struct ql_outline *outline, struct ql_arena *arena, uint32_
 
 /* Gives each accepted node its partition, from the placements' verdicts. Returns their number. */
 size_t ql_outline_partition(const struct ql_outline *outline, struct ql_placement *placements);
-
-static inline bool
-ql_verdict_rejects(enum qnnlint_verdict verdict)
-{
-    return verdict >= QNNLINT_VERDICT_UNSUPPORTED;
-}
 
 #endif

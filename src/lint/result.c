@@ -30,7 +30,7 @@ ql_result_start(struct ql_result *result, const char *file, const struct ql_targ
         .target.backend = ql_backend_name(target->backend),
         .target.soc = target->soc,
         .target.arch = target->arch ? QL_TEXT("v%u", target->arch) : NULL,
-        .target.sdk = QL_TEXT("%u.%u", target->sdk / 100U, target->sdk % 100U),
+        .target.sdk = QL_SDK_NAME(target->sdk),
         .target.old_table = table_is_old ? table->title : NULL,
         .outline = outline,
     };
@@ -59,14 +59,8 @@ own_edits(struct ql_result *result, struct ql_finding *finding)
 static const char *
 cause_with_op(struct ql_result *result, const struct ql_finding *finding)
 {
-    if (!finding->op)
-        return finding->message;
-
-    char *cause =
-        ql_arena_alloc(&result->arena, strlen(finding->op) + strlen(finding->message) + 3, 1);
-    if (cause)
-        stpcpy(stpcpy(stpcpy(cause, finding->op), ": "), finding->message);
-    return cause;
+    return finding->op ? QL_JOIN(&result->arena, finding->op, ": ", finding->message)
+                       : finding->message;
 }
 
 static bool
@@ -147,9 +141,8 @@ note_sdk(struct ql_result *result, unsigned asked, unsigned used)
     const struct ql_fault fault = {
         .rule = QL_RULE_SDK_RANGE,
         .severity = QNNLINT_SEVERITY_NOTE,
-        .message =
-            QL_TEXT("SDK %u.%u is %s than the tables, so the rules of %u.%u apply", asked / 100,
-                    asked % 100, asked > used ? "newer" : "older", used / 100, used % 100),
+        .message = QL_TEXT("SDK %s is %s than the tables, so the rules of %s apply",
+                           QL_SDK_NAME(asked), asked > used ? "newer" : "older", QL_SDK_NAME(used)),
     };
 
     return ql_result_add_fault(result, &fault, NULL, QL_NO_NODE);
@@ -175,10 +168,7 @@ ql_result_note_target(struct ql_result *result, const struct ql_target *target,
 static enum qnnlint_verdict
 verdict_of(const struct ql_finding *finding)
 {
-    if (finding->severity == QNNLINT_SEVERITY_ERROR)
-        return finding->malformed ? QNNLINT_VERDICT_MALFORMED : QNNLINT_VERDICT_UNSUPPORTED;
-    return finding->severity == QNNLINT_SEVERITY_UNKNOWN ? QNNLINT_VERDICT_UNKNOWN
-                                                         : QNNLINT_VERDICT_SUPPORTED;
+    return ql_verdict_of(finding->severity, finding->malformed);
 }
 
 static void

@@ -90,6 +90,20 @@ ql_arena_string(struct ql_arena *arena, const char *string)
     return ql_arena_copy(arena, string, strlen(string) + 1, 1);
 }
 
+char *
+ql_arena_join(struct ql_arena *arena, const char *const *strings)
+{
+    size_t length = 0;
+
+    for (size_t i = 0; strings[i]; i++)
+        length += strlen(strings[i]);
+
+    char *joined = ql_arena_alloc(arena, length + 1, 1);
+    for (char *end = joined; joined && *strings; strings++)
+        end = stpcpy(end, *strings);
+    return joined;
+}
+
 void
 ql_arena_free(struct ql_arena *arena)
 {

@@ -12,6 +12,11 @@ struct ql_arena {
 void *ql_arena_alloc(struct ql_arena *arena, size_t count, size_t size);
 void *ql_arena_copy(struct ql_arena *arena, const void *items, size_t count, size_t size);
 char *ql_arena_string(struct ql_arena *arena, const char *string);
+
+/* The strings, end to end: QL_JOIN(arena, op, ": ", message). */
+#define QL_JOIN(arena, ...) ql_arena_join((arena), (const char *const[]){__VA_ARGS__, NULL})
+char *ql_arena_join(struct ql_arena *arena, const char *const *strings);
+
 void ql_arena_free(struct ql_arena *arena);
 
 #endif

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 const struct ql_datatype_facts ql_datatypes[QL_DATATYPE_COUNT] = {
-    [QL_UNDEFINED] = {"UNDEFINED", 0x7FFFFFFF, 0, QL_FAMILY_OTHER, false},
+    [QL_UNDEFINED] = {"UNDEFINED", QL_UNDEFINED_CODE, 0, QL_FAMILY_OTHER, false},
     [QL_INT_8] = {"INT_8", 0x0008, 8, QL_FAMILY_INTEGER, true},
     [QL_INT_16] = {"INT_16", 0x0016, 16, QL_FAMILY_INTEGER, true},
     [QL_INT_32] = {"INT_32", 0x0032, 32, QL_FAMILY_INTEGER, true},

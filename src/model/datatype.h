@@ -6,6 +6,9 @@
 
 #include "model/text.h"
 
+/* "Not set", in each of QNN's enumerations. */
+#define QL_UNDEFINED_CODE 0x7FFFFFFFU
+
 /* Dense, so that a set of them is one word. QNN's own numbers are called codes. */
 enum ql_datatype {
     QL_UNDEFINED,

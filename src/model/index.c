@@ -3,23 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/hash.h"
+
 struct ql_index_slot {
     const char *chars; /* NULL when the slot is free */
     size_t length;
     uint32_t hash;
     uint32_t number;
 };
-
-/* FNV-1a, folded so that the low bits depend on all the others. */
-static uint32_t
-hash_of(const char *chars, size_t length)
-{
-    uint64_t hash = 0xCBF29CE484222325;
-
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)chars[i]) * 0x100000001B3;
-    return (uint32_t)(hash ^ hash >> 32);
-}
 
 static struct ql_index_slot *
 slot_for(const struct ql_index *index, const struct ql_index_slot *key)
@@ -58,7 +49,7 @@ ql_index_add(struct ql_index *index, const char *chars, size_t length, uint32_t 
     if (index->count >= index->capacity / 4 * 3 && !grow(index))
         return false;
 
-    struct ql_index_slot key = {chars, length, hash_of(chars, length), (uint32_t)index->count};
+    struct ql_index_slot key = {chars, length, ql_hash(chars, length), (uint32_t)index->count};
     struct ql_index_slot *slot = slot_for(index, &key);
     if (!slot->chars) {
         *slot = key;
@@ -75,7 +66,7 @@ ql_index_find(const struct ql_index *index, const char *chars, size_t length, ui
         return false;
 
     const struct ql_index_slot *slot =
-        slot_for(index, &(struct ql_index_slot){chars, length, hash_of(chars, length), 0});
+        slot_for(index, &(struct ql_index_slot){chars, length, ql_hash(chars, length), 0});
     *number = slot->number;
     return slot->chars != NULL;
 }

@@ -2,6 +2,8 @@
 #ifndef QL_MODEL_OP_H
 #define QL_MODEL_OP_H
 
+#include <string.h>
+
 #include "model/tensor.h"
 
 #define QL_BUILTIN_PACKAGE "qti.aisw"
@@ -32,5 +34,20 @@ struct ql_op {
 const struct ql_tensor *ql_op_input(const struct ql_op *op, uint32_t index);
 const struct ql_tensor *ql_op_output(const struct ql_op *op, uint32_t index);
 const struct ql_param *ql_op_param(const struct ql_op *op, const char *name);
+
+static inline bool
+ql_op_is_custom(const struct ql_op *op)
+{
+    return strcmp(op->package, QL_BUILTIN_PACKAGE) != 0;
+}
+
+/* Whether the source failed to record the value, of a scalar or a tensor. */
+static inline bool
+ql_param_is_lost(const struct ql_param *param)
+{
+    const struct ql_tensor *tensor = param->tensor;
+
+    return param->value_lost || (tensor && !tensor->data && ql_tensor_elements(tensor));
+}
 
 #endif

@@ -92,4 +92,11 @@ struct ql_result {
     struct ql_onnx onnx;
 };
 
+/* What the findings of one cause have in common. */
+static inline const char *
+ql_finding_title(const struct ql_finding *finding)
+{
+    return finding->cause ? finding->cause : finding->message;
+}
+
 #endif

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "model/error.h"
+#include "model/path.h"
 
 enum {
     MAX_LINKS = 40,
@@ -29,12 +30,6 @@ fail_to_write(const char *name, struct qnnlint_error *error)
     return ql_fail(error, QNNLINT_ERROR_IO, "cannot write %s: %m", name);
 }
 
-bool
-ql_stream_finish(FILE *stream, const char *name, struct qnnlint_error *error)
-{
-    return (fflush(stream) == 0 && !ferror(stream)) || fail_to_write(name, error);
-}
-
 /* Closes the descriptor. A negative one is a failure that errno explains. */
 static bool
 write_descriptor(const struct job *job, int descriptor, bool sync)
@@ -50,7 +45,7 @@ write_descriptor(const struct job *job, int descriptor, bool sync)
 
     bool ok = job->writer(stream, job->context, job->error);
     if (ok || ferror(stream))
-        ok = ql_stream_finish(stream, job->path, job->error);
+        ok = (fflush(stream) == 0 && !ferror(stream)) || fail_to_write(job->path, job->error);
     if (ok && sync && fsync(descriptor) != 0)
         ok = fail_to_write(job->path, job->error);
     if (fclose(stream) != 0 && ok)
@@ -62,8 +57,7 @@ write_descriptor(const struct job *job, int descriptor, bool sync)
 static bool
 replace_name(char path[PATH_MAX], const char *name)
 {
-    const char *slash = strrchr(path, '/');
-    size_t kept = slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0;
+    size_t kept = name[0] == '/' ? 0 : (size_t)(ql_path_name(path) - path);
 
     if ((size_t)snprintf(path + kept, PATH_MAX - kept, "%s", name) < PATH_MAX - kept)
         return true;

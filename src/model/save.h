@@ -17,7 +17,4 @@ typedef bool ql_writer(FILE *stream, const void *context, struct qnnlint_error *
 bool ql_save(const char *path, ql_writer *writer, const void *context, struct qnnlint_error *error);
 bool ql_save_bytes(const char *path, const void *bytes, size_t size, struct qnnlint_error *error);
 
-/* Flushes a stream and reports any write to it that failed. `name` is for the message. */
-bool ql_stream_finish(FILE *stream, const char *name, struct qnnlint_error *error);
-
 #endif

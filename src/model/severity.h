@@ -11,4 +11,20 @@ const char *ql_verdict_name(enum qnnlint_verdict verdict);
 /* In any letter case. */
 bool ql_severity_parse(const char *name, enum qnnlint_severity *severity);
 
+/* The best verdict that a graph with such a fault can have. */
+static inline enum qnnlint_verdict
+ql_verdict_of(enum qnnlint_severity severity, bool malformed)
+{
+    if (severity == QNNLINT_SEVERITY_ERROR)
+        return malformed ? QNNLINT_VERDICT_MALFORMED : QNNLINT_VERDICT_UNSUPPORTED;
+    return severity == QNNLINT_SEVERITY_UNKNOWN ? QNNLINT_VERDICT_UNKNOWN
+                                                : QNNLINT_VERDICT_SUPPORTED;
+}
+
+static inline bool
+ql_verdict_rejects(enum qnnlint_verdict verdict)
+{
+    return verdict >= QNNLINT_VERDICT_UNSUPPORTED;
+}
+
 #endif

@@ -74,7 +74,8 @@ ql_suggestions_offer(struct ql_suggestions *suggestions, const char *name)
 }
 
 const char *
-ql_suggestions_describe(const struct ql_suggestions *suggestions, struct ql_text *text)
+ql_suggestions_describe(const struct ql_suggestions *suggestions, const char *otherwise,
+                        struct ql_text *text)
 {
     for (size_t i = 0; i < suggestions->count; i++) {
         int last = i + 1 == suggestions->count;
@@ -83,5 +84,5 @@ ql_suggestions_describe(const struct ql_suggestions *suggestions, struct ql_text
         ql_text_add(text, "%s%s%s", i ? joint : "; did you mean ", suggestions->names[i],
                     last ? "?" : "");
     }
-    return text->chars;
+    return suggestions->count ? text->chars : otherwise;
 }

@@ -16,7 +16,11 @@ struct ql_suggestions {
 
 void ql_suggestions_offer(struct ql_suggestions *suggestions, const char *name);
 
-/* Appends "; did you mean A, B or C?", or nothing when no name is near. Returns the whole text. */
-const char *ql_suggestions_describe(const struct ql_suggestions *suggestions, struct ql_text *text);
+/* Gives "; did you mean A, B or C?", made in `text`, or `otherwise` when no name is near. */
+const char *ql_suggestions_describe(const struct ql_suggestions *suggestions, const char *otherwise,
+                                    struct ql_text *text);
+
+#define QL_SUGGEST(suggestions, otherwise)                                                         \
+    ql_suggestions_describe((suggestions), (otherwise), &(struct ql_text){0})
 
 #endif

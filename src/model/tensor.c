@@ -5,8 +5,6 @@
 
 #include "model/half.h"
 
-static const uint32_t undefined_code = 0x7FFFFFFF;
-
 /* Indexed by QNN's tensor type. */
 static const struct {
     enum ql_tensor_role role;
@@ -36,13 +34,13 @@ ql_tensor_set_type_code(struct ql_tensor *tensor, uint32_t code)
 uint32_t
 ql_tensor_type_code(const struct ql_tensor *tensor)
 {
-    uint32_t nearest = undefined_code;
+    uint32_t nearest = QL_UNDEFINED_CODE;
 
     for (uint32_t code = 0; code < QL_COUNT(tensor_types); code++) {
         if (tensor_types[code].role != tensor->role)
             continue;
-        if (nearest == undefined_code || (tensor_types[code].updateable == tensor->updateable &&
-                                          tensor_types[code].optional == tensor->optional))
+        if (nearest == QL_UNDEFINED_CODE || (tensor_types[code].updateable == tensor->updateable &&
+                                             tensor_types[code].optional == tensor->optional))
             nearest = code;
     }
     return nearest;
@@ -51,7 +49,7 @@ ql_tensor_type_code(const struct ql_tensor *tensor)
 enum ql_encoding_kind
 ql_encoding_kind_from_code(uint32_t code)
 {
-    if (code == undefined_code)
+    if (code == QL_UNDEFINED_CODE)
         return QL_ENCODING_NONE;
     return code < QL_ENCODING_VECTOR ? code + 1 : QL_ENCODING_UNRECOGNISED;
 }
@@ -61,7 +59,7 @@ ql_encoding_kind_code(enum ql_encoding_kind kind)
 {
     bool has_code = kind != QL_ENCODING_NONE && kind != QL_ENCODING_UNRECOGNISED;
 
-    return has_code ? kind - 1 : undefined_code;
+    return has_code ? kind - 1 : QL_UNDEFINED_CODE;
 }
 
 const char *

@@ -13,6 +13,9 @@ enum {
     QL_MAX_RANK = 32, /* whatever builds a tensor refuses more */
 };
 
+/* Of a tensor that is run: QNN gives a buffer's size in 32 bits. */
+#define QL_MAX_TENSOR_BYTES UINT32_MAX
+
 /* QNN's updateable and optional tensor types are these roles with a flag. */
 enum ql_tensor_role {
     QL_ROLE_NATIVE,
@@ -93,6 +96,9 @@ double ql_tensor_value(const struct ql_tensor *tensor, size_t index);
 
 /* Appends "[1,12,64]". Returns the whole text. */
 const char *ql_shape_describe(const uint32_t *dims, uint32_t rank, struct ql_text *text);
+
+/* The same for anything with `dims` and `rank`. It lives until the end of the enclosing block. */
+#define QL_SHAPE_OF(shaped) ql_shape_describe((shaped)->dims, (shaped)->rank, &(struct ql_text){0})
 
 static inline bool
 ql_encoding_is_per_axis(const struct ql_encoding *encoding)

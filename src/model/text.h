@@ -18,4 +18,13 @@ const char *ql_text_add(struct ql_text *text, const char *format, ...)
 /* A formatted string that lives until the end of the enclosing block. */
 #define QL_TEXT(...) ql_text_add(&(struct ql_text){0}, __VA_ARGS__)
 
+static inline const char *
+ql_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* Cuts white space from the end, in place. Returns where the rest starts. */
+char *ql_trim(char *text);
+
 #endif

@@ -102,7 +102,7 @@ export_data(struct ql_arena *arena, const struct ql_tensor *tensor, struct qnn_t
         return true;
 
     uint64_t bytes = ql_tensor_bytes(tensor);
-    if (bytes > UINT32_MAX)
+    if (bytes > QL_MAX_TENSOR_BYTES)
         return ql_fail(error, QNNLINT_ERROR_LIMIT,
                        "tensor '%s' is past QNN's limit of 4 GiB for a buffer", tensor->name);
     exported->data_size = (uint32_t)bytes;
@@ -190,7 +190,7 @@ export_param(struct ql_arena *arena, const struct ql_param *param, struct qnn_pa
 {
     const struct ql_tensor *tensor = param->tensor;
 
-    if (param->value_lost || (tensor && !tensor->data && ql_tensor_elements(tensor)))
+    if (ql_param_is_lost(param))
         return ql_fail(error, QNNLINT_ERROR_INPUT, "the value of parameter '%s' was not recorded",
                        param->name);
     exported->name = param->name;

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "model/error.h"
+#include "model/path.h"
 #include "model/severity.h"
 #include "model/suggest.h"
 #include "read/document.h"
@@ -37,9 +38,7 @@ fail_key(struct ql_document *document, const char *key, const char *const *keys)
         ql_suggestions_offer(&nearest, keys[i]);
         ql_text_add(&all, "%s%s", i ? ", " : "; the keys are ", keys[i]);
     }
-    return ql_document_fail(document, "unknown key '%s'%s", key,
-                            nearest.count ? ql_suggestions_describe(&nearest, &(struct ql_text){0})
-                                          : all.chars);
+    return ql_document_fail(document, "unknown key '%s'%s", key, QL_SUGGEST(&nearest, all.chars));
 }
 
 static bool
@@ -59,19 +58,14 @@ check_keys(struct ql_document *document, const json_t *object, const char *const
 static bool
 resolve_path(struct ql_document *document, const char **path)
 {
-    const char *slash = strrchr(document->name, '/');
+    char beside[PATH_MAX];
 
-    if (!slash || **path == '/')
+    if (**path == '/')
         return true;
-
-    size_t folder_length = (size_t)(slash + 1 - document->name);
-    size_t path_size = strlen(*path) + 1;
-    char *joined = ql_arena_alloc(document->arena, folder_length + path_size, 1);
-    if (!joined)
-        return ql_fail_memory(document->error);
-    memcpy(mempcpy(joined, document->name, folder_length), *path, path_size);
-    *path = joined;
-    return true;
+    if (!ql_path_beside(document->name, *path, beside))
+        return ql_document_fail(document, "a path is too long");
+    *path = ql_arena_string(document->arena, beside);
+    return *path || ql_fail_memory(document->error);
 }
 
 static bool

@@ -118,8 +118,7 @@ store(struct ql_reader *r, struct ql_position start, const struct census *census
         return;
     if (census->count != elements) {
         ql_cursor_fail(c, start.at, QNNLINT_ERROR_INPUT, "%zu values do not fill the shape %s",
-                       census->count,
-                       ql_shape_describe(tensor->dims, tensor->rank, &(struct ql_text){0}));
+                       census->count, QL_SHAPE_OF(tensor));
         return;
     }
 

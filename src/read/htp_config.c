@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "model/error.h"
+#include "model/path.h"
 #include "read/json_file.h"
 
 enum {
@@ -74,8 +75,6 @@ read_devices(const char *path, const json_t *config, struct ql_configured_chip *
 static bool
 find_inner(const char *outer, const char *written, char found[PATH_MAX])
 {
-    const char *slash = strrchr(outer, '/');
-    int folder_length = slash ? (int)(slash + 1 - outer) : 0;
     const char *name = written + strlen(written);
 
     while (name > written && !strchr("/\\", name[-1]))
@@ -83,9 +82,7 @@ find_inner(const char *outer, const char *written, char found[PATH_MAX])
 
     const char *const tries[] = {written, written, name};
     for (int i = 0; i < 3; i++) {
-        if (snprintf(found, PATH_MAX, "%.*s%s", i ? folder_length : 0, outer, tries[i]) <
-                PATH_MAX &&
-            access(found, F_OK) == 0)
+        if (ql_path_beside(i ? outer : "", tries[i], found) && access(found, F_OK) == 0)
             return true;
     }
     return false;

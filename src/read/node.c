@@ -293,8 +293,7 @@ finish_op(struct ql_reader *r, struct draft *draft)
         strcmp(package->string, QL_BUILTIN_PACKAGE) != 0)
         op->package = package->string;
 
-    const char *selector =
-        strcmp(op->package, QL_BUILTIN_PACKAGE) == 0 ? resolve_family(draft) : "";
+    const char *selector = ql_op_is_custom(op) ? "" : resolve_family(draft);
     for (uint32_t i = 0; i < draft->param_count; i++) {
         const char *name = draft->params[i].name;
 

@@ -41,7 +41,7 @@ static void
 fail_name(struct ql_reader *r, const char *at, const char *what, const struct ql_suggestions *near)
 {
     ql_cursor_fail(&r->cursor, at, QNNLINT_ERROR_INPUT, "unknown %s '%s'%s", what, near->typed,
-                   ql_suggestions_describe(near, &(struct ql_text){0}));
+                   QL_SUGGEST(near, ""));
 }
 
 /* For a value that is not a name. */

@@ -29,10 +29,6 @@ struct ql_enumeration {
     size_t count;
 };
 
-enum {
-    QL_UNDEFINED_CODE = 0x7FFFFFFF
-};
-
 uint32_t ql_read_code(struct ql_reader *r, const char *what, const struct ql_enumeration *names);
 enum ql_datatype ql_read_datatype(struct ql_reader *r);
 /* `text` is a name or a decimal code, found at `at`. */

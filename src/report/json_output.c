@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/text.h"
+#include "model/utf8.h"
 
 /* Nine digits give back any float32. ASCII keeps terminal controls and bidi marks inert. */
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9))
@@ -12,23 +13,10 @@
 static json_t *
 repaired_string(const char *text)
 {
-    char *repaired = calloc(strlen(text) + 1, sizeof "\\xNN" - 1);
-    char *end = repaired;
+    char *mended = ql_utf8_mend(text);
+    json_t *string = json_string(mended);
 
-    if (!repaired)
-        return NULL;
-    while (*text) {
-        uint32_t character;
-        size_t length = ql_utf8_decode(text, &character);
-
-        if (length)
-            memcpy(end, text, length);
-        end += length ? length : (size_t)sprintf(end, "\\x%02x", character);
-        text += length ? length : 1;
-    }
-
-    json_t *string = json_string(repaired);
-    free(repaired);
+    free(mended);
     return string;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/text.h"
+#include "model/utf8.h"
 
 const struct ql_escapes ql_no_escapes = {.of = {NULL}};
 const struct ql_escapes ql_xml_escapes = {
@@ -37,32 +38,6 @@ void
 ql_output_markup(struct ql_output *out, const char *markup)
 {
     ql_output_bytes(out, markup, strlen(markup));
-}
-
-size_t
-ql_utf8_decode(const char *string, uint32_t *character)
-{
-    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const unsigned char *bytes = (const unsigned char *)string;
-
-    *character = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
-        return 0;
-
-    size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t value = bytes[0] & (0x7FU >> length);
-
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        value = value << 6 | (bytes[i] & 0x3F);
-    }
-    if (value < least[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
-        return 0;
-    *character = value;
-    return length;
 }
 
 /* Controls, line separators, marks that reorder or hide text, and what XML forbids. */

@@ -41,7 +41,4 @@ void ql_output_markup(struct ql_output *out, const char *markup);
  */
 void ql_print(struct ql_output *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* The length of the UTF-8 character that starts the string; 0 when it is not valid. */
-size_t ql_utf8_decode(const char *string, uint32_t *character);
-
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/hash.h"
 #include "report/formats.h"
 #include "report/json_output.h"
 #include "report/words.h"
@@ -63,7 +64,7 @@ file_uri(struct sarif *s, const char *path)
     return take_draft(s);
 }
 
-/* FNV-1a over what names a finding: never its line, its wording, the SDK or the order. */
+/* A hash of what names a finding: never its line, its wording, the SDK or the order. */
 static json_t *
 fingerprint(struct sarif *s, const struct ql_finding *finding)
 {
@@ -73,14 +74,12 @@ fingerprint(struct sarif *s, const struct ql_finding *finding)
                            finding->node,
                            finding->operand,
                            finding->node ? NULL : finding->tensor};
-    uint64_t hash = 0xCBF29CE484222325U;
+    uint64_t hash = QL_HASH_START;
 
     for (size_t i = 0; i < QL_COUNT(parts); i++) {
-        const char *byte = parts[i] ? parts[i] : "";
+        const char *part = parts[i] ? parts[i] : "";
 
-        do
-            hash = (hash ^ (unsigned char)*byte) * 0x100000001B3U;
-        while (*byte++);
+        hash = ql_hash_more(hash, part, strlen(part) + 1);
     }
 
     const char *key = QL_TEXT("%016" PRIx64, hash);

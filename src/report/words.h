@@ -8,19 +8,6 @@
 #include "report/output.h"
 #include "report/report.h"
 
-static inline const char *
-ql_plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
-/* What the findings of one cause have in common. */
-static inline const char *
-ql_finding_title(const struct ql_finding *finding)
-{
-    return finding->cause ? finding->cause : finding->message;
-}
-
 /* With no gate, new errors fail. */
 static inline bool
 ql_finding_fails(const struct ql_report *report, const struct ql_finding *finding)

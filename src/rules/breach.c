@@ -106,7 +106,8 @@ static bool
 needs_chip_name(const struct ql_checker *c, const struct ql_breach *breach)
 {
     return breach->subject.kind == QL_SUBJECT_TARGET && !c->target->soc && !c->target->soc_model &&
-           ql_predicate_holds(c, &breach->row->requirement, breach->subject) == QL_ANSWER_UNKNOWN;
+           ql_predicate_holds(c, &breach->row->requirement, breach->subject) ==
+               QNNLINT_ANSWER_UNKNOWN;
 }
 
 static const char *
@@ -205,7 +206,7 @@ static enum qnnlint_severity
 severity_of(const struct ql_checker *c, const struct ql_breach *breach)
 {
     if (breach->date_unknown ||
-        ql_predicate_holds(c, &breach->row->requirement, breach->subject) == QL_ANSWER_UNKNOWN)
+        ql_predicate_holds(c, &breach->row->requirement, breach->subject) == QNNLINT_ANSWER_UNKNOWN)
         return QNNLINT_SEVERITY_UNKNOWN;
     return breach->row->severity;
 }

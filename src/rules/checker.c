@@ -1,18 +1,11 @@
 #include "rules/checker.h"
 
-static enum qnnlint_verdict
-verdict_of(enum ql_rule_id rule, enum qnnlint_severity severity)
-{
-    if (severity == QNNLINT_SEVERITY_ERROR)
-        return ql_rules[rule].malformed ? QNNLINT_VERDICT_MALFORMED : QNNLINT_VERDICT_UNSUPPORTED;
-    return severity == QNNLINT_SEVERITY_UNKNOWN ? QNNLINT_VERDICT_UNKNOWN
-                                                : QNNLINT_VERDICT_SUPPORTED;
-}
+#include "model/severity.h"
 
 bool
 ql_checker_count(struct ql_checker *c, enum ql_rule_id rule, enum qnnlint_severity severity)
 {
-    enum qnnlint_verdict verdict = verdict_of(rule, severity);
+    enum qnnlint_verdict verdict = ql_verdict_of(severity, ql_rules[rule].malformed);
 
     if (verdict > c->judgement.verdict)
         c->judgement.verdict = verdict;

@@ -10,8 +10,9 @@ struct ql_checker {
     const struct ql_target *target;
     const struct ql_sink *sink;
     const struct ql_opdef *definition;
-    const struct ql_param *params[QL_MAX_PARAMS]; /* in the definition's order; see params.h */
-    uint32_t unsound_params;                      /* one bit each: they break the definition */
+    const struct ql_param
+        *params[QL_MOST_DEFINED_PARAMS]; /* in the definition's order; see params.h */
+    uint32_t unsound_params;             /* one bit each: they break the definition */
     const struct ql_backend_table *table;
     const struct ql_op_support *support;
     const struct ql_datatype_row *row; /* selects the configuration */

@@ -34,9 +34,10 @@ speaks_to(const struct ql_constraint *row, const struct question *question)
 static bool
 breaks(const struct ql_checker *c, const struct ql_constraint *row, struct ql_subject subject)
 {
-    enum ql_answer holds = ql_predicate_holds(c, &row->requirement, subject);
+    enum qnnlint_answer holds = ql_predicate_holds(c, &row->requirement, subject);
 
-    return subject.kind == QL_SUBJECT_TARGET ? holds != QL_ANSWER_YES : holds == QL_ANSWER_NO;
+    return subject.kind == QL_SUBJECT_TARGET ? holds != QNNLINT_ANSWER_YES
+                                             : holds == QNNLINT_ANSWER_NO;
 }
 
 static bool

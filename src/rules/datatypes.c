@@ -7,7 +7,7 @@
 #include "tables/phrase.h"
 
 struct match {
-    enum ql_answer supported;
+    enum qnnlint_answer supported;
     const struct ql_datatype_row *row; /* the one that decides; NULL when none speaks */
 };
 
@@ -50,7 +50,7 @@ static const struct ql_datatype_row *
 refusal_of(const struct ql_checker *c, const struct ql_datatype_row *row, struct ql_moment moment)
 {
     for (const struct ql_datatype_row *refusal = c->support->rows;
-         refusal->supported == QL_ANSWER_NO; refusal++) {
+         refusal->supported == QNNLINT_ANSWER_NO; refusal++) {
         if (ql_is_in_force(&refusal->lifetime, moment) && refusal_covers(c->op, refusal, row))
             return refusal;
     }
@@ -75,12 +75,12 @@ has_newer_datatype(const struct ql_checker *c, struct ql_moment moment)
 static struct match
 match_at(const struct ql_checker *c, struct ql_moment moment)
 {
-    struct match match = {QL_ANSWER_NO, NULL};
+    struct match match = {QNNLINT_ANSWER_NO, NULL};
 
     for (uint32_t i = 0; i < c->support->row_count; i++) {
         const struct ql_datatype_row *row = &c->support->rows[i];
 
-        if (row->supported == QL_ANSWER_NO || !row_fits(c->op, row) ||
+        if (row->supported == QNNLINT_ANSWER_NO || !row_fits(c->op, row) ||
             !ql_is_in_force(&row->lifetime, moment))
             continue;
         match.row = refusal_of(c, row, moment);
@@ -88,14 +88,14 @@ match_at(const struct ql_checker *c, struct ql_moment moment)
             return (struct match){row->supported, row};
     }
     if (!match.row && has_newer_datatype(c, moment))
-        match.supported = QL_ANSWER_UNKNOWN;
+        match.supported = QNNLINT_ANSWER_UNKNOWN;
     return match;
 }
 
 static bool
 matches_at(const void *c, struct ql_moment moment)
 {
-    return match_at(c, moment).supported == QL_ANSWER_YES;
+    return match_at(c, moment).supported == QNNLINT_ANSWER_YES;
 }
 
 /* Of rows equally near, one that fits in[0] says most: the other operands follow the data. */
@@ -113,7 +113,7 @@ nearest_row(const struct ql_checker *c)
         uint64_t distance =
             2 * misfits + misfits_among(op->inputs, op->input_count > 0, &row->inputs);
 
-        if (row->supported == QL_ANSWER_YES && misfits && distance < least &&
+        if (row->supported == QNNLINT_ANSWER_YES && misfits && distance < least &&
             ql_is_in_force(&row->lifetime, (struct ql_moment){c->target->sdk, false})) {
             nearest = row;
             least = distance;
@@ -176,7 +176,7 @@ first_input_datatypes(const struct ql_checker *c)
     for (uint32_t i = 0; i < c->support->row_count; i++) {
         const struct ql_datatype_row *row = &c->support->rows[i];
 
-        if (row->supported == QL_ANSWER_YES &&
+        if (row->supported == QNNLINT_ANSWER_YES &&
             ql_is_in_force(&row->lifetime, (struct ql_moment){c->target->sdk, false}))
             datatypes |= ql_cell_at(&row->inputs, 0);
     }
@@ -223,19 +223,19 @@ ql_check_datatypes(struct ql_checker *c)
     struct match late = match_at(c, (struct ql_moment){c->target->sdk, false});
     struct match early = late;
 
-    if (late.supported != QL_ANSWER_YES || c->target->sdk < QL_SDK_NEWEST)
+    if (late.supported != QNNLINT_ANSWER_YES || c->target->sdk < QL_SDK_NEWEST)
         early = match_at(c, (struct ql_moment){c->target->sdk, true});
-    if (late.supported == QL_ANSWER_YES && early.supported == QL_ANSWER_YES) {
+    if (late.supported == QNNLINT_ANSWER_YES && early.supported == QNNLINT_ANSWER_YES) {
         c->row = late.row;
         return;
     }
 
-    bool refused = late.supported == QL_ANSWER_NO && early.supported == QL_ANSWER_NO;
+    bool refused = late.supported == QNNLINT_ANSWER_NO && early.supported == QNNLINT_ANSWER_NO;
     enum qnnlint_severity severity = refused ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_UNKNOWN;
     c->row = refused ? nearest_row(c) : NULL;
     if (ql_checker_count(c, QL_RULE_DATATYPE, severity))
         report_mismatch(c, severity, late.row ? late.row : early.row);
     c->row_is_guess = refused;
     if (!refused)
-        c->row = early.supported == QL_ANSWER_NO ? late.row : early.row;
+        c->row = early.supported == QNNLINT_ANSWER_NO ? late.row : early.row;
 }

@@ -71,7 +71,7 @@ check_tie(struct ql_checker *c, const struct ql_operand_def *operand, struct ql_
     if (!model || model->datatype == tensor->datatype || !is_known(model->datatype))
         return;
     if (operand->untied_when.text &&
-        ql_param_condition_holds(c, &operand->untied_when) != QL_ANSWER_NO)
+        ql_param_condition_holds(c, &operand->untied_when) != QNNLINT_ANSWER_NO)
         return;
 
     const char *expected = ql_datatypes[model->datatype].name;

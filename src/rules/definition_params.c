@@ -7,7 +7,7 @@
 #include "rules/params.h"
 #include "rules/release.h"
 
-_Static_assert(QL_MAX_PARAMS <= 32, "a set of parameters is one word");
+_Static_assert(QL_MOST_DEFINED_PARAMS <= 32, "a set of parameters is one word");
 
 /* The parameter reads as not known from here on, so that one fault is reported once. */
 #define PARAM_DEPARTURE(c, index, rule, ...)                                                       \
@@ -120,22 +120,20 @@ check_release(struct ql_checker *c, int index, const char *value, struct ql_sinc
         return;
 
     bool certain = sdk < since.earliest;
-    bool needless = !value && ql_param_is_default(c, index) == QL_ANSWER_YES;
+    bool needless = !value && ql_param_is_default(c, index) == QNNLINT_ANSWER_YES;
     enum qnnlint_severity severity = certain ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_UNKNOWN;
-    struct ql_text release = {0};
+    const char *release = QL_SDK_NAME(since.latest);
 
-    ql_release_describe(since.latest, &release);
-    QL_REPORT(c, QL_RULE_NEWER_PARAMETER, needless ? QNNLINT_SEVERITY_WARNING : severity,
-              .operand = name,
-              .message = QL_TEXT("%s%s%s %s newer than this SDK%s", name, value ? " " : "",
-                                 value ? value : "", certain ? "is" : "may be",
-                                 needless ? ", but holds its default" : ""),
-              .actual = QL_TEXT("SDK %u.%u", sdk / 100, sdk % 100),
-              .expected = QL_TEXT("SDK %s or later", release.chars),
-              .source = QL_TEXT("QNN op definition history, %s", c->definition->name),
-              .fix = QL_TEXT("%supgrade to SDK %s or later",
-                             needless ? "remove it, convert the model with this SDK, or " : "",
-                             release.chars));
+    QL_REPORT(
+        c, QL_RULE_NEWER_PARAMETER, needless ? QNNLINT_SEVERITY_WARNING : severity, .operand = name,
+        .message =
+            QL_TEXT("%s%s%s %s newer than this SDK%s", name, value ? " " : "", value ? value : "",
+                    certain ? "is" : "may be", needless ? ", but holds its default" : ""),
+        .actual = QL_TEXT("SDK %s", QL_SDK_NAME(sdk)),
+        .expected = QL_TEXT("SDK %s or later", release),
+        .source = QL_TEXT("QNN op definition history, %s", c->definition->name),
+        .fix = QL_TEXT("%supgrade to SDK %s or later",
+                       needless ? "remove it, convert the model with this SDK, or " : "", release));
 }
 
 static void
@@ -266,14 +264,14 @@ check_need(struct ql_checker *c, int index)
 {
     const struct ql_param_def *param = &c->definition->params[index];
     const char *condition = param->only_when.text;
-    enum ql_answer applies =
-        condition ? ql_param_condition_holds(c, &param->only_when) : QL_ANSWER_YES;
+    enum qnnlint_answer applies =
+        condition ? ql_param_condition_holds(c, &param->only_when) : QNNLINT_ANSWER_YES;
 
-    if (c->params[index] && applies == QL_ANSWER_NO)
+    if (c->params[index] && applies == QNNLINT_ANSWER_NO)
         QL_DEPARTURE(c, QL_RULE_UNUSED_PARAMETER, .operand = param->name,
                      .message = QL_TEXT("%s applies only with %s", param->name, condition),
                      .actual = "a value", .expected = "none", .fix = "remove it");
-    if (!c->params[index] && param->required && applies == QL_ANSWER_YES &&
+    if (!c->params[index] && param->required && applies == QNNLINT_ANSWER_YES &&
         !ql_param_given(c, param->alternative))
         PARAM_DEPARTURE(
             c, index, QL_RULE_MISSING_PARAMETER,
@@ -294,8 +292,7 @@ ql_check_definition_params(struct ql_checker *c)
 
         if (given && !given->value_lost)
             check_type(c, i);
-        if (given && (given->value_lost ||
-                      (given->tensor && !given->tensor->data && ql_tensor_elements(given->tensor))))
+        if (given && ql_param_is_lost(given))
             c->judgement.computable = false;
     }
     for (int i = 0; i < count; i++) {

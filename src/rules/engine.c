@@ -54,7 +54,7 @@ void
 ql_checker_run(struct ql_checker *c)
 {
     c->judgement.computable = true;
-    if (strcmp(c->op->package, QL_BUILTIN_PACKAGE) != 0) {
+    if (ql_op_is_custom(c->op)) {
         QL_REPORT(c, QL_RULE_CUSTOM_OP, QNNLINT_SEVERITY_UNKNOWN,
                   .message = "only its op package can judge a custom op", .actual = c->op->package);
         return;

@@ -138,7 +138,7 @@ search(struct ql_fixer *fixer)
     if ((uint64_t)c->op->input_count + c->op->output_count > QL_MOST_TRIAL_OPERANDS)
         return;
     for (uint32_t i = 0; i < c->support->row_count; i++) {
-        if (c->support->rows[i].supported != QL_ANSWER_YES)
+        if (c->support->rows[i].supported != QNNLINT_ANSWER_YES)
             continue;
         ql_trial_start(&trial, c->op);
         ql_trial_adopt_row(&trial, &c->support->rows[i]);

@@ -7,8 +7,9 @@
 static bool
 refuses_everything(const struct ql_datatype_row *row)
 {
-    return row->supported == QL_ANSWER_NO && row->inputs.count == 1 && row->outputs.count == 1 &&
-           row->inputs.items[0] == UINT32_MAX && row->outputs.items[0] == UINT32_MAX;
+    return row->supported == QNNLINT_ANSWER_NO && row->inputs.count == 1 &&
+           row->outputs.count == 1 && row->inputs.items[0] == UINT32_MAX &&
+           row->outputs.items[0] == UINT32_MAX;
 }
 
 static bool
@@ -20,13 +21,13 @@ is_listed_at(const void *context, struct ql_moment moment)
         const struct ql_datatype_row *row = &support->rows[i];
 
         if (ql_is_in_force(&row->lifetime, moment) &&
-            (row->supported != QL_ANSWER_NO || refuses_everything(row)))
-            return row->supported != QL_ANSWER_NO;
+            (row->supported != QNNLINT_ANSWER_NO || refuses_everything(row)))
+            return row->supported != QNNLINT_ANSWER_NO;
     }
     return false;
 }
 
-enum ql_answer
+enum qnnlint_answer
 ql_op_is_listed(const struct ql_opdef *definition, const struct ql_target *target)
 {
     const struct ql_backend_table *table = &ql_backend_tables[target->backend];
@@ -38,8 +39,8 @@ ql_op_is_listed(const struct ql_opdef *definition, const struct ql_target *targe
                             target->sdk >= definition->since.earliest;
 
     if (late && early)
-        return QL_ANSWER_YES;
-    return late || early || newer_than_table ? QL_ANSWER_UNKNOWN : QL_ANSWER_NO;
+        return QNNLINT_ANSWER_YES;
+    return late || early || newer_than_table ? QNNLINT_ANSWER_UNKNOWN : QNNLINT_ANSWER_NO;
 }
 
 static const char *
@@ -53,19 +54,20 @@ describe_fix(const struct ql_checker *c, struct ql_text *fix)
 bool
 ql_check_op_is_listed(struct ql_checker *c)
 {
-    enum ql_answer listed = ql_op_is_listed(c->definition, c->target);
+    enum qnnlint_answer listed = ql_op_is_listed(c->definition, c->target);
     const char *doubt = c->support->row_count ? "whether this release has the op is not published"
                                               : "the op is newer than the backend's table";
 
-    if (listed != QL_ANSWER_YES)
+    if (listed != QNNLINT_ANSWER_YES)
         QL_REPORT(c, QL_RULE_UNSUPPORTED_OP,
-                  listed == QL_ANSWER_NO ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_UNKNOWN,
-                  .message = listed == QL_ANSWER_NO ? "the backend does not have the op" : doubt,
+                  listed == QNNLINT_ANSWER_NO ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_UNKNOWN,
+                  .message =
+                      listed == QNNLINT_ANSWER_NO ? "the backend does not have the op" : doubt,
                   .same_for_all_ops = true, .actual = c->op->type,
                   .expected =
                       QL_TEXT("an op of `qnnlint ops -t %s`", ql_backend_name(c->target->backend)),
                   .source = c->table->title, .fix = describe_fix(c, &(struct ql_text){0}));
-    return listed == QL_ANSWER_YES;
+    return listed == QNNLINT_ANSWER_YES;
 }
 
 bool
@@ -78,7 +80,7 @@ ql_chip_rules_out(const struct ql_target *target, uint32_t config)
         const struct ql_predicate *need = &every->constraints[i].requirement;
 
         if (every->constraints[i].configs & config && need->subject.kind == QL_SUBJECT_TARGET &&
-            ql_predicate_holds(&c, need, need->subject) == QL_ANSWER_NO)
+            ql_predicate_holds(&c, need, need->subject) == QNNLINT_ANSWER_NO)
             return true;
     }
     return false;

@@ -5,7 +5,8 @@
 #include "rules/checker.h"
 
 /* Unknown when the op is newer than the table, or its arrival is dated only to a range. */
-enum ql_answer ql_op_is_listed(const struct ql_opdef *definition, const struct ql_target *target);
+enum qnnlint_answer ql_op_is_listed(const struct ql_opdef *definition,
+                                    const struct ql_target *target);
 
 /* Whether the chip lacks what every row of a configuration needs, such as FP16. */
 bool ql_chip_rules_out(const struct ql_target *target, uint32_t config);

@@ -77,29 +77,29 @@ ql_term_value(const struct ql_checker *c, const struct ql_term *term, double *va
     return true;
 }
 
-enum ql_answer
+enum qnnlint_answer
 ql_param_condition_holds(const struct ql_checker *c, const struct ql_param_condition *condition)
 {
     double value;
 
     if (!ql_param_scalar(c, condition->param, &value) ||
         !ql_enum_name(&c->definition->params[condition->param], value))
-        return QL_ANSWER_UNKNOWN;
-    return condition->values >> (uint32_t)value & 1 ? QL_ANSWER_YES : QL_ANSWER_NO;
+        return QNNLINT_ANSWER_UNKNOWN;
+    return condition->values >> (uint32_t)value & 1 ? QNNLINT_ANSWER_YES : QNNLINT_ANSWER_NO;
 }
 
-enum ql_answer
+enum qnnlint_answer
 ql_param_is_default(const struct ql_checker *c, int index)
 {
     double usual, given;
 
     if (!ql_term_value(c, &c->definition->params[index].default_value, &usual))
-        return QL_ANSWER_UNKNOWN;
+        return QNNLINT_ANSWER_UNKNOWN;
     for (uint64_t i = 0; i < ql_param_length(c, index); i++) {
         if (!ql_param_element(c, index, i, &given))
-            return QL_ANSWER_UNKNOWN;
+            return QNNLINT_ANSWER_UNKNOWN;
         if ((float)given != (float)usual)
-            return QL_ANSWER_NO;
+            return QNNLINT_ANSWER_NO;
     }
-    return QL_ANSWER_YES;
+    return QNNLINT_ANSWER_YES;
 }

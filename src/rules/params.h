@@ -20,9 +20,9 @@ bool ql_param_element(const struct ql_checker *c, int index, uint64_t element, d
 bool ql_term_value(const struct ql_checker *c, const struct ql_term *term, double *value);
 
 /* Unknown when the parameter has no default, or its value is not known. */
-enum ql_answer ql_param_is_default(const struct ql_checker *c, int index);
+enum qnnlint_answer ql_param_is_default(const struct ql_checker *c, int index);
 
-enum ql_answer ql_param_condition_holds(const struct ql_checker *c,
-                                        const struct ql_param_condition *condition);
+enum qnnlint_answer ql_param_condition_holds(const struct ql_checker *c,
+                                             const struct ql_param_condition *condition);
 
 #endif

@@ -258,9 +258,9 @@ measure_value(const struct ql_checker *c, const struct ql_predicate *predicate, 
 static bool
 measure_default(const struct ql_checker *c, int param, double *value)
 {
-    enum ql_answer answer = ql_param_is_default(c, param);
+    enum qnnlint_answer answer = ql_param_is_default(c, param);
 
-    return answer != QL_ANSWER_UNKNOWN && is(value, answer == QL_ANSWER_YES);
+    return answer != QNNLINT_ANSWER_UNKNOWN && is(value, answer == QNNLINT_ANSWER_YES);
 }
 
 /* How many axes the parameter names, if they are the last ones of in[0]; else 0. */
@@ -327,7 +327,8 @@ ql_measure(const struct ql_checker *c, const struct ql_predicate *predicate,
     if (predicate->property == QL_PROPERTY_CHIP_ID)
         return target->soc_model && is(value, target->soc_model);
     if (predicate->property == QL_PROPERTY_FP16)
-        return target->fp16 != QL_ANSWER_UNKNOWN && is(value, target->fp16 == QL_ANSWER_YES);
+        return target->fp16 != QNNLINT_ANSWER_UNKNOWN &&
+               is(value, target->fp16 == QNNLINT_ANSWER_YES);
 
     const struct ql_tensor *tensor = ql_subject_tensor(c, subject);
     if (predicate->property == QL_PROPERTY_PRESENT)
@@ -335,16 +336,16 @@ ql_measure(const struct ql_checker *c, const struct ql_predicate *predicate,
     return tensor && measure_tensor(c, predicate, tensor, value);
 }
 
-enum ql_answer
+enum qnnlint_answer
 ql_predicate_holds(const struct ql_checker *c, const struct ql_predicate *predicate,
                    struct ql_subject subject)
 {
     double value = 0;
 
     if (!ql_measure(c, predicate, subject, &value))
-        return QL_ANSWER_UNKNOWN;
-    return ql_predicate_lists(predicate, value) != predicate->negated ? QL_ANSWER_YES
-                                                                      : QL_ANSWER_NO;
+        return QNNLINT_ANSWER_UNKNOWN;
+    return ql_predicate_lists(predicate, value) != predicate->negated ? QNNLINT_ANSWER_YES
+                                                                      : QNNLINT_ANSWER_NO;
 }
 
 static bool
@@ -353,7 +354,7 @@ holds_for_any(const struct ql_checker *c, const struct ql_predicate *condition)
     uint32_t end = ql_subject_end(c, condition);
 
     for (struct ql_subject each = condition->subject; each.index < end; each.index++) {
-        if (ql_predicate_holds(c, condition, each) == QL_ANSWER_YES)
+        if (ql_predicate_holds(c, condition, each) == QNNLINT_ANSWER_YES)
             return true;
     }
     return false;
@@ -368,7 +369,7 @@ ql_conditions_hold(const struct ql_checker *c, struct ql_conditions conditions,
         bool same_run = requirement && requirement->and_later && condition->and_later &&
                         condition->subject.kind == subject.kind;
 
-        if (same_run ? ql_predicate_holds(c, condition, subject) != QL_ANSWER_YES
+        if (same_run ? ql_predicate_holds(c, condition, subject) != QNNLINT_ANSWER_YES
                      : !holds_for_any(c, condition))
             return false;
     }

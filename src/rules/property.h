@@ -21,8 +21,9 @@ bool ql_measure(const struct ql_checker *c, const struct ql_predicate *predicate
 bool ql_predicate_lists(const struct ql_predicate *predicate, double value);
 
 /* Unknown when there is nothing to measure. */
-enum ql_answer ql_predicate_holds(const struct ql_checker *c, const struct ql_predicate *predicate,
-                                  struct ql_subject subject);
+enum qnnlint_answer ql_predicate_holds(const struct ql_checker *c,
+                                       const struct ql_predicate *predicate,
+                                       struct ql_subject subject);
 
 /*
  * A condition on a run of operands holds if it does for any of them; but when `requirement` is

@@ -1,11 +1,5 @@
 #include "rules/release.h"
 
-const char *
-ql_release_describe(uint16_t sdk, struct ql_text *text)
-{
-    return ql_text_add(text, "%d.%d", sdk / 100, sdk % 100);
-}
-
 bool
 ql_suggest_upgrade(uint16_t sdk, ql_passes_at *passes, const void *context, struct ql_text *fix)
 {
@@ -16,8 +10,6 @@ ql_suggest_upgrade(uint16_t sdk, ql_passes_at *passes, const void *context, stru
         first--;
     if (first > QL_SDK_NEWEST)
         return false;
-    ql_text_add(fix, "upgrade to SDK ");
-    ql_release_describe(first, fix);
-    ql_text_add(fix, " or later");
+    ql_text_add(fix, "upgrade to SDK %s or later", QL_SDK_NAME(first));
     return true;
 }

@@ -29,7 +29,4 @@ typedef bool ql_passes_at(const void *context, struct ql_moment moment);
 bool ql_suggest_upgrade(uint16_t sdk, ql_passes_at *passes, const void *context,
                         struct ql_text *fix);
 
-/* "2.39". Returns the whole text. */
-const char *ql_release_describe(uint16_t sdk, struct ql_text *text);
-
 #endif

@@ -43,8 +43,7 @@ fail_with_nearest(const char *name, struct qnnlint_error *error)
         }
     }
     ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown capability '%.100s'%s", name,
-            nearest.count ? ql_suggestions_describe(&nearest, &(struct ql_text){0})
-                          : "; `qnnlint caps` lists them");
+            QL_SUGGEST(&nearest, "; `qnnlint caps` lists them"));
 }
 
 const struct ql_capability *

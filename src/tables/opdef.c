@@ -7,7 +7,7 @@
 const struct ql_opdef *
 ql_opdef_find(const char *name)
 {
-    for (uint32_t slot = ql_hash_name(name);; slot++) {
+    for (uint32_t slot = ql_hash(name, strlen(name));; slot++) {
         uint16_t entry = ql_opdef_slots[slot % QL_OPDEF_SLOT_COUNT];
 
         if (entry == 0)

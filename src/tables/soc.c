@@ -30,7 +30,6 @@ static void
 fail_with_nearest(const char *name, struct qnnlint_error *error)
 {
     struct ql_suggestions nearest = {.typed = name};
-    struct ql_text text = {0};
 
     for (const struct ql_soc *soc = ql_socs; soc < ql_socs + ql_soc_count; soc++) {
         ql_suggestions_offer(&nearest, soc->name);
@@ -38,8 +37,7 @@ fail_with_nearest(const char *name, struct qnnlint_error *error)
             ql_suggestions_offer(&nearest, *alias);
     }
     ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown chip '%.100s'%s", name,
-            nearest.count ? ql_suggestions_describe(&nearest, &text)
-                          : "; `qnnlint socs` lists them");
+            QL_SUGGEST(&nearest, "; `qnnlint socs` lists them"));
 }
 
 const struct ql_soc *
@@ -76,16 +74,16 @@ ql_arch_parse(const char *text)
     return (uint16_t)strtoul(text + 1, NULL, 10);
 }
 
-enum ql_answer
+enum qnnlint_answer
 ql_arch_fp16(uint16_t arch)
 {
-    enum ql_answer agreed = QL_ANSWER_UNKNOWN;
+    enum qnnlint_answer agreed = QNNLINT_ANSWER_UNKNOWN;
 
     for (const struct ql_soc *soc = ql_socs; arch && soc < ql_socs + ql_soc_count; soc++) {
-        if (soc->arch != arch || soc->fp16 == QL_ANSWER_UNKNOWN)
+        if (soc->arch != arch || soc->fp16 == QNNLINT_ANSWER_UNKNOWN)
             continue;
-        if (agreed != QL_ANSWER_UNKNOWN && agreed != soc->fp16)
-            return QL_ANSWER_UNKNOWN;
+        if (agreed != QNNLINT_ANSWER_UNKNOWN && agreed != soc->fp16)
+            return QNNLINT_ANSWER_UNKNOWN;
         agreed = soc->fp16;
     }
     return agreed;

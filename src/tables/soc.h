@@ -21,7 +21,7 @@ struct ql_soc {
     bool owns_id;     /* of the chips that share the id, the one that the number stands for */
     uint16_t arch;
     uint16_t vtcm_mb;
-    enum ql_answer fp16;
+    enum qnnlint_answer fp16;
 };
 
 extern const struct ql_soc ql_socs[];
@@ -35,6 +35,6 @@ const struct ql_soc *ql_soc_with_id(uint32_t id);
 uint16_t ql_arch_parse(const char *text);
 
 /* Known only when the architecture's chips with a published answer all give the same. */
-enum ql_answer ql_arch_fp16(uint16_t arch);
+enum qnnlint_answer ql_arch_fp16(uint16_t arch);
 
 #endif

@@ -37,7 +37,7 @@ find_by_name(const char *text, struct qnnlint_error *error)
         ql_fail(error, QNNLINT_ERROR_ARGUMENT, "'%.100s' could be status %s", text, codes.chars);
     else
         ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown status '%.100s'%s", text,
-                ql_suggestions_describe(&nearest, &(struct ql_text){0}));
+                QL_SUGGEST(&nearest, ""));
     return NULL;
 }
 

@@ -87,7 +87,7 @@ struct ql_cells {
 };
 
 struct ql_datatype_row {
-    enum ql_answer supported;
+    enum qnnlint_answer supported;
     uint32_t config; /* one bit; see ql_config_name() */
     struct ql_cells inputs;
     struct ql_cells outputs;

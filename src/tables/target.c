@@ -40,8 +40,7 @@ ql_backend_parse(const char *name, enum ql_backend *backend, struct qnnlint_erro
         ql_text_add(&all, "%s%s", known ? ", " : "; the backends are ", backend_names[known]);
     }
     return ql_fail(error, QNNLINT_ERROR_ARGUMENT, "unknown backend '%.100s'%s", name,
-                   nearest.count ? ql_suggestions_describe(&nearest, &(struct ql_text){0})
-                                 : all.chars);
+                   QL_SUGGEST(&nearest, all.chars));
 }
 
 static void
@@ -68,7 +67,7 @@ ql_target_set_chip(struct ql_target *target, uint32_t soc_model, uint16_t arch)
         target->soc = NULL;
         target->soc_model = soc_model;
         target->arch = arch;
-        target->fp16 = soc_model ? QL_ANSWER_UNKNOWN : ql_arch_fp16(arch);
+        target->fp16 = soc_model ? QNNLINT_ANSWER_UNKNOWN : ql_arch_fp16(arch);
     }
 }
 
@@ -155,17 +154,6 @@ parse_sdk(const char *text, struct ql_target *target, struct qnnlint_error *erro
     return true;
 }
 
-static char *
-trimmed(char *text)
-{
-    static const char blanks[] = " \t\r\n";
-    size_t length = strlen(text += strspn(text, blanks));
-
-    while (length && strchr(blanks, text[length - 1]))
-        text[--length] = 0;
-    return text;
-}
-
 bool
 ql_target_parse(const char *spec, struct ql_target *target, struct qnnlint_error *error)
 {
@@ -179,12 +167,23 @@ ql_target_parse(const char *spec, struct ql_target *target, struct qnnlint_error
 
     char *sdk = copy;
     char *chip = strsep(&sdk, "@");
-    char *first = trimmed(strsep(&chip, ":"));
+    char *first = ql_trim(strsep(&chip, ":"));
 
-    if (sdk && !parse_sdk(trimmed(sdk), target, error))
+    if (sdk && !parse_sdk(ql_trim(sdk), target, error))
         return false;
     if (!chip)
         return !*first || parse_one_name(first, target, error);
     return ql_backend_parse(first, &target->backend, error) &&
-           parse_chip(trimmed(chip), target, error);
+           parse_chip(ql_trim(chip), target, error);
+}
+
+const char *
+ql_target_describe(const struct ql_target *target, struct ql_text *text)
+{
+    ql_text_add(text, "%s", ql_backend_name(target->backend));
+    if (target->soc)
+        ql_text_add(text, ":%s", target->soc);
+    else if (target->arch)
+        ql_text_add(text, ":v%u", target->arch);
+    return ql_text_add(text, "@%s", QL_SDK_NAME(target->sdk_asked));
 }

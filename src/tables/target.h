@@ -7,6 +7,8 @@
 
 #include <qnnlint/common.h>
 
+#include "model/text.h"
+
 enum ql_backend {
     QL_BACKEND_CPU,
     QL_BACKEND_GPU,
@@ -24,11 +26,7 @@ enum {
     QL_SDK_NEWEST = 251,
 };
 
-enum ql_answer {
-    QL_ANSWER_UNKNOWN,
-    QL_ANSWER_NO,
-    QL_ANSWER_YES,
-};
+#define QL_SDK_NAME(sdk) QL_TEXT("%u.%u", (sdk) / 100U, (sdk) % 100U)
 
 struct ql_target {
     enum ql_backend backend;
@@ -36,7 +34,7 @@ struct ql_target {
     const char *soc;    /* part number; NULL when only an architecture was named */
     uint32_t soc_model; /* QNN's number for the chip; 0 when not known */
     uint16_t arch;      /* 75 for v75; 0 when not known */
-    enum ql_answer fp16;
+    enum qnnlint_answer fp16;
     uint16_t sdk;       /* the release that is checked */
     uint16_t sdk_asked; /* differs when the user named one newer or older than our data */
 };
@@ -46,6 +44,9 @@ bool ql_backend_parse(const char *name, enum ql_backend *backend, struct qnnlint
 
 /* A NULL or empty spec is the default target. */
 bool ql_target_parse(const char *spec, struct ql_target *target, struct qnnlint_error *error);
+
+/* Appends what ql_target_parse() reads: "htp:SM8650@2.51". Returns the whole text. */
+const char *ql_target_describe(const struct ql_target *target, struct ql_text *text);
 
 /* Sets the chip from QNN's numbers, either of which may be 0. The chip's number wins. */
 void ql_target_set_chip(struct ql_target *target, uint32_t soc_model, uint16_t arch);

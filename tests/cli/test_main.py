@@ -30,7 +30,8 @@ def test_version(qnnlint):
         (["caps", "-z"], "unknown option '-z'"),
         (["caps", "--backend"], "--backend needs a value"),
         (["caps", "--format", "xml"], "--format must be text, json or csv, not 'xml'"),
-        (["\x1b[2Jx\u009b"], "'\\x1b[2Jx\\x9b'"),
+        (["\x1b[2Jx\u009b"], "'\\x1b[2Jx\\u009b'"),
+        (["a\u202eb##[error]"], "'a\\u202eb\\x23#[error]'"),
     ],
 )
 def test_bad_usage_goes_to_standard_error(qnnlint, arguments, message):

@@ -9,7 +9,7 @@ static void
 replay(struct ql_baseline *baseline, struct ql_gate_outcome *outcome)
 {
     struct ql_arena *arena = &outcome->arena;
-    struct ql_subject subject = {.section = baseline->sections[0]};
+    struct ql_baseline_subject subject = {.section = baseline->sections[0]};
     size_t count = subject.section.entry_count;
     struct ql_finding *findings = ql_arena_alloc(arena, count, sizeof *findings);
     enum ql_section_use *uses = ql_arena_alloc(arena, baseline->section_count, sizeof *uses);

@@ -174,7 +174,7 @@ def test_the_file_is_the_same_from_any_folder_and_in_any_order(project):
 def test_a_file_name_need_not_be_utf8(project):
     project.export(broken("a"), name="mod\udce8le.json")
     project.record("mod\udce8le.json", errors="replace")
-    assert project.recorded() == {("mod?le.json", None): ["a"]}
+    assert project.recorded() == {(r"mod\xe8le.json", None): ["a"]}
 
 
 def test_nothing_excuses_a_malformed_graph(project):

@@ -59,7 +59,7 @@ START_TEST(nearest_names_come_first)
 
     for (size_t i = 0; i < QL_COUNT(names); i++)
         ql_suggestions_offer(&suggestions, names[i]);
-    ck_assert_str_eq(ql_suggestions_describe(&suggestions, &(struct ql_text){0}),
+    ck_assert_str_eq(QL_SUGGEST(&suggestions, ""),
                      "; did you mean Conv2d, Conv3d or DepthWiseConv2d?");
 }
 

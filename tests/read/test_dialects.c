@@ -47,7 +47,7 @@ START_TEST(names_stand_for_numbers)
     ck_assert_uint_eq(ql_tensor_type_code(t), 6);
     ck_assert_uint_eq(t->format, QL_FORMAT_SPARSE);
     ck_assert_int_eq(t->datatype, QL_FLOAT_16);
-    ck_assert_str_eq(ql_shape_describe(t->dims, t->rank, &(struct ql_text){0}), "[3,0,4294967295]");
+    ck_assert_str_eq(QL_SHAPE_OF(t), "[3,0,4294967295]");
 }
 
 START_TEST(a_newer_datatype_code_is_left_to_the_engine)

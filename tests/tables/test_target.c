@@ -40,7 +40,7 @@ START_TEST(a_chip_has_many_spellings)
         ck_assert_str_eq(target.soc, "SM8650");
         ck_assert_int_eq(target.arch, 75);
         ck_assert_int_eq(target.soc_model, 57);
-        ck_assert_int_eq(target.fp16, QL_ANSWER_YES);
+        ck_assert_int_eq(target.fp16, QNNLINT_ANSWER_YES);
     }
 }
 
@@ -65,9 +65,9 @@ START_TEST(a_shared_id_loses_no_architecture)
 
 START_TEST(an_architecture_knows_fp16_only_when_its_chips_agree)
 {
-    ck_assert_int_eq(parsed("v75").fp16, QL_ANSWER_YES);
-    ck_assert_int_eq(parsed("htp:V73").fp16, QL_ANSWER_UNKNOWN);
-    ck_assert_int_eq(parsed("v89").fp16, QL_ANSWER_UNKNOWN);
+    ck_assert_int_eq(parsed("v75").fp16, QNNLINT_ANSWER_YES);
+    ck_assert_int_eq(parsed("htp:V73").fp16, QNNLINT_ANSWER_UNKNOWN);
+    ck_assert_int_eq(parsed("v89").fp16, QNNLINT_ANSWER_UNKNOWN);
     ck_assert(parsed("v73").names_chip);
     ck_assert_ptr_null(parsed("v73").soc);
 }
@@ -78,7 +78,7 @@ START_TEST(a_chip_with_no_published_facts_is_still_a_chip)
 
     ck_assert(target.names_chip);
     ck_assert_int_eq(target.arch, 0);
-    ck_assert_int_eq(target.fp16, QL_ANSWER_UNKNOWN);
+    ck_assert_int_eq(target.fp16, QNNLINT_ANSWER_UNKNOWN);
 }
 
 START_TEST(a_release_beyond_the_data_is_checked_as_the_nearest)
@@ -136,7 +136,7 @@ START_TEST(the_chips_number_wins_over_an_architecture)
     ql_target_set_chip(&target, 9999, 75);
     ck_assert_ptr_null(target.soc);
     ck_assert_int_eq(target.arch, 75);
-    ck_assert_int_eq(target.fp16, QL_ANSWER_UNKNOWN);
+    ck_assert_int_eq(target.fp16, QNNLINT_ANSWER_UNKNOWN);
 }
 
 START_TEST(every_capability_is_found_by_name_and_key)
