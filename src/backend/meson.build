@@ -1,4 +1,4 @@
-backend_uses = [qnn_dep, rules_dep, jansson, threads]
+backend_uses = [qnn_dep, rules_dep, json_dep, threads]
 builtin_lib = static_library('builtin', files('builtin.c', 'judge.c', 'log.c', 'object.c', 'record.c'),
                              dependencies: backend_uses, pic: true)
 backend_lib = static_library('backend',

@@ -172,12 +172,8 @@ row_json(const struct selection *selection, const struct qnnlint_capability *row
 {
     json_t *cells = json_object();
 
-    for (const char *const *backend = selection->backends; *backend; backend++) {
-        if (json_object_set_new(cells, *backend, cell_json(cell_at(selection, row, *backend)))) {
-            json_decref(cells);
-            return NULL;
-        }
-    }
+    for (const char *const *backend = selection->backends; *backend; backend++)
+        cells = ql_json_with(cells, *backend, cell_json(cell_at(selection, row, *backend)));
     return json_pack("{ss so ss so}", "name", qnnlint_capability_name(row), "key",
                      ql_json_known(qnnlint_capability_key(row)), "summary",
                      qnnlint_capability_summary(row), "backends", cells);
@@ -191,7 +187,7 @@ print_json(const struct selection *selection)
 
     for (size_t i = 0; (row = row_at(selection, i)); i++)
         rows = ql_json_push(rows, row_json(selection, row));
-    return ql_print_json(json_pack("{si so}", "format_version", 1, "capabilities", rows));
+    return ql_print_json("capabilities", rows);
 }
 
 static bool

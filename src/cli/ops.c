@@ -91,12 +91,6 @@ any_target_may_have(const struct ql_op_comparison *op)
 }
 
 static int
-print_document(json_t *ops)
-{
-    return ql_print_json(json_pack("{si so}", "format_version", 1, "ops", ops));
-}
-
-static int
 show_one(struct ql_op_comparison *op, const char *name, bool json)
 {
     struct qnnlint_error error;
@@ -104,7 +98,7 @@ show_one(struct ql_op_comparison *op, const char *name, bool json)
     if (!compare(op, name, &error))
         return ql_complain("%s", error.message);
     if (json)
-        return print_document(ql_json_push(json_array(), op_json(op)));
+        return ql_print_json("ops", ql_json_push(json_array(), op_json(op)));
     ql_print_op(op);
     return QL_EXIT_PASSED;
 }
@@ -127,7 +121,7 @@ show_all(struct ql_op_comparison *op, bool json)
         else if (any_target_may_have(op))
             ql_print_op_list_row(op);
     }
-    return json ? print_document(ops) : QL_EXIT_PASSED;
+    return json ? ql_print_json("ops", ops) : QL_EXIT_PASSED;
 }
 
 static bool

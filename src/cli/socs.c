@@ -100,7 +100,7 @@ print_json(struct selection selection)
 
     for (size_t index = 0; (soc = next_soc(selection, &index));)
         socs = ql_json_push(socs, soc_json(soc));
-    return ql_print_json(json_pack("{si so}", "format_version", 1, "socs", socs));
+    return ql_print_json("socs", socs);
 }
 
 static int

@@ -5,6 +5,7 @@
 
 #include "lint/outline.h"
 #include "model/list.h"
+#include "rules/finding.h"
 #include "tables/support.h"
 
 /* Replaces each string that is not NULL with the result's own copy. */
@@ -83,54 +84,28 @@ append(struct ql_result *result, struct ql_finding *f)
     return true;
 }
 
-static void
-set_rule(struct ql_finding *finding, const struct ql_rule *rule)
-{
-    finding->rule = rule->id;
-    finding->malformed = rule->malformed && finding->severity == QNNLINT_SEVERITY_ERROR;
-}
-
 bool
 ql_result_add(struct ql_result *result, const struct ql_finding *finding)
 {
     const struct ql_rule *rule = ql_rule_find(finding->rule);
     struct ql_finding copy = *finding;
 
+    copy.rule = rule ? rule->id : ql_arena_string(&result->arena, copy.rule);
     if (rule)
-        set_rule(&copy, rule);
-    else if (!(copy.rule = ql_arena_string(&result->arena, copy.rule)))
-        return false;
-    return append(result, &copy);
+        copy.malformed = rule->malformed && copy.severity == QNNLINT_SEVERITY_ERROR;
+    return copy.rule && append(result, &copy);
 }
 
 bool
 ql_result_add_fault(struct ql_result *result, const struct ql_fault *fault,
                     const struct ql_node *node, uint32_t node_index)
 {
-    const struct ql_tensor *tensor = fault->tensor;
-    struct ql_text type = {0};
-    struct ql_finding finding = {
-        .severity = fault->severity,
-        .node_index = node ? node_index : QL_NO_NODE,
-        .line = node ? node->line : 0,
-        .node = node ? node->op.name : NULL,
-        .op = node ? node->op.type : NULL,
-        .operand = fault->operand,
-        .tensor = tensor ? tensor->name : NULL,
-        .cause = fault->same_for_all_ops ? fault->message : NULL,
-        .message = fault->message,
-        .actual = fault->actual,
-        .expected = fault->expected,
-        .source = fault->source,
-        .fix = fault->fix,
-        .edit_count = fault->edit_count,
-        .edits = fault->edits,
-    };
+    struct ql_text room = {0};
+    struct ql_finding finding = ql_finding_of(fault, node ? &node->op : NULL, &room);
 
-    set_rule(&finding, &ql_rules[fault->rule]);
-    if (tensor && (tensor->datatype != QL_UNDEFINED || tensor->rank)) {
-        ql_text_add(&type, "%s ", ql_datatypes[tensor->datatype].name);
-        finding.tensor_type = ql_shape_describe(tensor->dims, tensor->rank, &type);
+    if (node) {
+        finding.node_index = node_index;
+        finding.line = node->line;
     }
     return append(result, &finding);
 }

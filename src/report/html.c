@@ -39,10 +39,10 @@ write_outline(struct ql_output *out, const struct ql_outline *outline)
         json_t *producers = json_array();
 
         for (size_t j = 0; j < node->producer_count; j++)
-            ql_json_append(out, producers, json_integer(node->producers[j]));
-        ql_json_element(out, i,
-                        json_pack("[o?o?o]", ql_json_text(out, node->name),
-                                  ql_json_text(out, node->op), producers));
+            producers = ql_json_push(producers, json_integer(node->producers[j]));
+        ql_json_element(
+            out, i,
+            json_pack("[ooo]", ql_json_string(node->name), ql_json_string(node->op), producers));
     }
     ql_print(out, "],\n\"order\": [");
     for (size_t i = 0; i < outline->node_count; i++)
@@ -64,7 +64,7 @@ write_placements(struct ql_output *out, const struct ql_result *result)
 
 /* In the order of FINDING_FIELDS in findings.js: names would double the page's size. */
 static json_t *
-finding_json(struct ql_output *out, const struct ql_finding *finding)
+finding_json(const struct ql_finding *finding)
 {
     const char *texts[] = {finding->node,    finding->op,       finding->onnx_op,
                            finding->operand, finding->tensor,   finding->tensor_type,
@@ -73,7 +73,7 @@ finding_json(struct ql_output *out, const struct ql_finding *finding)
     json_t *json = json_pack("[II]", node, (json_int_t)finding->line);
 
     for (size_t i = 0; i < QL_COUNT(texts); i++)
-        ql_json_append(out, json, ql_json_text(out, texts[i] ? texts[i] : ""));
+        json = ql_json_push(json, ql_json_string(texts[i] ? texts[i] : ""));
     return json;
 }
 
@@ -87,14 +87,14 @@ write_cause(struct ql_output *out, const struct ql_cause *cause)
                              "gain", (json_int_t)cause->nodes_gained, cause->mac_share,
                              (json_int_t)cause->partitions_saved);
 
-    ql_json_set_text(out, json, "rule", first->rule);
-    ql_json_set_text(out, json, "title", ql_finding_title(first));
-    ql_json_set_text(out, json, "source", first->source);
-    ql_json_set_text(out, json, "explanation", rule ? rule->explanation : NULL);
-    ql_json_set_text(out, json, "advice", rule && !first->fix ? rule->advice : NULL);
+    json = ql_json_with_text(json, "rule", first->rule);
+    json = ql_json_with_text(json, "title", ql_finding_title(first));
+    json = ql_json_with_text(json, "source", first->source);
+    json = ql_json_with_text(json, "explanation", rule ? rule->explanation : NULL);
+    json = ql_json_with_text(json, "advice", rule && !first->fix ? rule->advice : NULL);
     ql_json_open(out, json, "findings");
     for (size_t i = 0; i < cause->finding_count && !out->failure; i++)
-        ql_json_element(out, i, finding_json(out, cause->findings[i]));
+        ql_json_element(out, i, finding_json(cause->findings[i]));
     ql_print(out, "]}");
 }
 

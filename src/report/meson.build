@@ -21,5 +21,5 @@ report_sources = files('digest.c', 'entry.c', 'json_output.c', 'output.c', 'rema
 report_sources += files('github.c', 'html.c', 'json.c', 'junit.c', 'markdown.c', 'sarif.c', 'text.c')
 report_sources += configure_file(output: 'page_assets.h', configuration: page_assets)
 
-report_lib = static_library('report', report_sources, dependencies: [lint_dep, jansson], pic: true)
-report_dep = declare_dependency(link_with: report_lib, dependencies: [lint_dep, jansson])
+report_lib = static_library('report', report_sources, dependencies: [lint_dep, json_dep], pic: true)
+report_dep = declare_dependency(link_with: report_lib, dependencies: [lint_dep, json_dep])

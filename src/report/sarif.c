@@ -85,7 +85,8 @@ fingerprint(struct sarif *s, const struct ql_finding *finding)
     const char *key = QL_TEXT("%016" PRIx64, hash);
     json_int_t occurrence = json_integer_value(json_object_get(s->fingerprints, key)) + 1;
 
-    ql_json_set(s->out, s->fingerprints, key, json_integer(occurrence));
+    s->fingerprints =
+        ql_output_require(s->out, ql_json_with(s->fingerprints, key, json_integer(occurrence)));
     return json_pack("{ss}", "qnnlint/v1", QL_TEXT("%s:%" JSON_INTEGER_FORMAT, key, occurrence));
 }
 
@@ -95,13 +96,13 @@ location_json(struct sarif *s, const struct ql_finding *finding)
     json_t *physical = json_pack("{s{sO}}", "artifactLocation", "uri", s->uri);
 
     if (finding->line)
-        ql_json_set(s->out, physical, "region",
-                    json_pack("{sI}", "startLine", (json_int_t)finding->line));
+        physical = ql_json_with(physical, "region",
+                                json_pack("{sI}", "startLine", (json_int_t)finding->line));
 
     json_t *location = json_pack("{so}", "physicalLocation", physical);
     if (finding->node)
-        ql_json_set(s->out, location, "logicalLocations",
-                    json_pack("[{so}]", "name", ql_json_text(s->out, finding->node)));
+        location = ql_json_with(location, "logicalLocations",
+                                json_pack("[{so}]", "name", ql_json_string(finding->node)));
     return location;
 }
 
@@ -110,25 +111,25 @@ finding_json(struct sarif *s, const struct ql_finding *finding)
 {
     static const char *const levels[] = {"note", "warning", "warning", "error"};
     const struct ql_rule *rule = ql_rule_find(finding->rule);
-    json_t *json = json_pack("{so ss}", "ruleId", ql_json_text(s->out, finding->rule), "level",
+    json_t *json = json_pack("{so ss}", "ruleId", ql_json_string(finding->rule), "level",
                              levels[finding->severity]);
 
     if (rule)
-        ql_json_set(s->out, json, "ruleIndex", json_integer(rule - ql_rules));
+        json = ql_json_with(json, "ruleIndex", json_integer(rule - ql_rules));
     ql_print(&s->draft, "On ");
     ql_print_target(&s->draft, s->result);
     ql_print(&s->draft,
              "%s: ", ql_result_loads(s->result) ? "" : ", where the model does not load");
     ql_print_finding(&s->draft, finding);
-    ql_json_set(s->out, json, "message", json_pack("{so}", "text", take_draft(s)));
-    ql_json_set(s->out, json, "locations", json_pack("[o]", location_json(s, finding)));
-    ql_json_set(s->out, json, "partialFingerprints", fingerprint(s, finding));
+    json = ql_json_with(json, "message", json_pack("{so}", "text", take_draft(s)));
+    json = ql_json_with(json, "locations", json_pack("[o]", location_json(s, finding)));
+    json = ql_json_with(json, "partialFingerprints", fingerprint(s, finding));
     if (s->report->gate && s->report->gate->baseline_file)
-        ql_json_set(s->out, json, "baselineState",
-                    json_string(finding->baselined ? "unchanged" : "new"));
-    ql_json_set(s->out, json, "properties",
-                json_pack("{ss ss}", "severity", ql_severity_name(finding->severity), "target",
-                          ql_target_name(s->result, &(struct ql_text){0})));
+        json = ql_json_with(json, "baselineState",
+                            json_string(finding->baselined ? "unchanged" : "new"));
+    json = ql_json_with(json, "properties",
+                        json_pack("{ss ss}", "severity", ql_severity_name(finding->severity),
+                                  "target", ql_target_name(s->result, &(struct ql_text){0})));
     return json;
 }
 

@@ -1,5 +1,5 @@
 rules_sources = files('breach.c', 'checker.c', 'constraints.c', 'datatypes.c', 'engine.c',
-                      'fix.c', 'listing.c', 'property.c', 'release.c', 'tensor_kinds.c', 'trial.c')
+                      'finding.c', 'fix.c', 'listing.c', 'property.c', 'release.c', 'tensor_kinds.c', 'trial.c')
 rules_sources += files('definition.c', 'definition_params.c', 'departure.c', 'params.c')
 rules_sources += files('shapes/detection.c', 'shapes/elementwise.c', 'shapes/images.c',
                        'shapes/indexing.c', 'shapes/layout.c', 'shapes/matrices.c',

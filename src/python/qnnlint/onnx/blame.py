@@ -25,8 +25,7 @@ def _relayed(graph: Graph, node: Node, offers: list[Offer]) -> Iterator[Blamed]:
             key = (finding["rule"], finding["op"], finding.get("operand"), finding["message"])
             if key not in seen:
                 seen.add(key)
-                cause = finding["message"] if finding.get("same_for_all_ops") else None
-                yield node, {**finding, "cause": cause, "fix": reword_fix(graph, finding)}
+                yield node, {**finding, "fix": reword_fix(graph, finding)}
 
 
 def provider_finding(node: Node) -> Json:
