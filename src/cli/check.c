@@ -91,7 +91,7 @@ warn_of_unrecorded(const struct ql_check *check)
     }
 }
 
-/* A run that lacks a file shows what it has, but saves nothing that would pass for the whole. */
+/* A run that lacks a file shows its text, but gives no program what would pass for the whole. */
 static int
 gate_and_report(const struct ql_check *check, bool complete)
 {
@@ -108,8 +108,9 @@ gate_and_report(const struct ql_check *check, bool complete)
     int status = qnnlint_report_passed(report) ? QL_EXIT_PASSED : QL_EXIT_FAILED;
     for (size_t i = 0; i < check->output_count; i++) {
         const struct ql_check_output *output = &check->outputs[i];
+        bool for_a_person = !output->path && strcmp(output->format, "text") == 0;
 
-        if ((complete || !output->path) && !write_output(check, report, output))
+        if ((complete || for_a_person) && !write_output(check, report, output))
             status = QL_EXIT_USAGE;
     }
     if (check->updates_baseline)

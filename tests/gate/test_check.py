@@ -63,6 +63,7 @@ def test_an_unreadable_file_hides_no_other_and_writes_no_report(failing):
     assert "error[datatype]" in done.stdout
     assert "1 of 2 files could not be checked" in done.stderr
     assert failing.listing() == ["model.json"]
+    assert failing.check("absent.json", "model.json", "--format", "json", status=2).stdout == ""
 
 
 @pytest.mark.parametrize(
