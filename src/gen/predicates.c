@@ -56,6 +56,7 @@ static const struct property {
     {"generated", FLAG, TENSOR, NEVER},
     {"signed", FLAG, TENSOR, NEVER},
     {"symmetric", FLAG, TENSOR, NEVER},
+    {"product-scale", FLAG, TENSOR, NEVER},
     {"axis", NUMBERS, TENSOR, NEVER},
     {"bitwidth", NUMBERS, TENSOR, NEVER},
     {"scale", NUMBERS, TENSOR, NEVER},

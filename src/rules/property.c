@@ -7,6 +7,9 @@
 /* Scales pass through float32 and decimal text, so equal ones may differ in the last digits. */
 static const double scale_tolerance = 1e-6;
 
+/* A bias that is off by less than this share is not worth a warning. */
+static const double bias_tolerance = 0.01;
+
 const struct ql_tensor *
 ql_subject_tensor(const struct ql_checker *c, struct ql_subject subject)
 {
@@ -104,6 +107,27 @@ measure_encoding_likeness(enum ql_property property, const struct ql_tensor *ten
     return is(value, true);
 }
 
+/* A bias scale of 0 is QNN's way to ask for that product. */
+static bool
+measure_product_scale(const struct ql_op *op, const struct ql_encoding *bias, double *value)
+{
+    const struct ql_tensor *data = ql_op_input(op, 0), *weights = ql_op_input(op, 1);
+    uint32_t channels = ql_encoding_channels(bias);
+
+    if (!data || !weights || ql_encoding_channels(&data->encoding) != 1 ||
+        ql_encoding_channels(&weights->encoding) != channels)
+        return false;
+    for (uint32_t i = 0; i < channels; i++) {
+        double scale = ql_encoding_scale(bias, i);
+        double product = (double)ql_encoding_scale(&data->encoding, 0) *
+                         ql_encoding_scale(&weights->encoding, i);
+
+        if (scale != 0 && fabs(scale - product) > bias_tolerance * product)
+            return is(value, false);
+    }
+    return is(value, true);
+}
+
 static bool
 measure_channels(const struct ql_predicate *predicate, const struct ql_encoding *encoding,
                  double *value)
@@ -138,6 +162,8 @@ measure_encoding(const struct ql_checker *c, const struct ql_predicate *predicat
         return is(value, ql_datatypes[tensor->datatype].is_signed);
     case QL_PROPERTY_BITWIDTH:
         return !encoding->values_lost && is(value, effective_bits(tensor));
+    case QL_PROPERTY_PRODUCT_SCALE:
+        return has_numbers && measure_product_scale(c->op, encoding, value);
     case QL_PROPERTY_SYMMETRIC:
         return has_numbers && is(value, is_symmetric(tensor));
     case QL_PROPERTY_AXIS:

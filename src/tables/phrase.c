@@ -36,6 +36,8 @@ static const struct wording {
                                NULL},
     [QL_PROPERTY_SIGNED] = {QL_RULE_WEIGHT_SIGN, BE, "signed", NULL},
     [QL_PROPERTY_SYMMETRIC] = {QL_RULE_WEIGHT_SYMMETRY, BE, "symmetric", NULL},
+    [QL_PROPERTY_PRODUCT_SCALE] = {QL_RULE_FIXED_ENCODING, HAVE, "the scale of in[0] x in[1]",
+                                   NULL},
     [QL_PROPERTY_AXIS] = {QL_RULE_QUANTIZATION_AXIS, BE, "quantized along axis ", ""},
     [QL_PROPERTY_BITWIDTH] = {QL_RULE_BITWIDTH, HAVE, "", " bits"},
     [QL_PROPERTY_SCALE] = {QL_RULE_FIXED_ENCODING, HAVE, "scale ", ""},

@@ -58,6 +58,15 @@ START_TEST(a_rule_that_is_not_enforced_is_a_warning)
                  "FullyConnected uq8[2,8] sq8[4,8]:static:axis=1 -> uq8[2,4]");
 }
 
+START_TEST(a_per_axis_bias_has_the_scale_of_the_product)
+{
+#define BIAS_SCALED(scale)                                                                         \
+    BIASED_CONV("uq8", "sq8", ":static:axis=3:scale=0.25", "sq32[4]:static:axis=0:scale=" scale)
+    assert_target_provokes("wrong-numbers", WARNING, NULL, BIAS_SCALED("0.5"),
+                           BIAS_SCALED("0.0009765625"));
+    assert_clean(NULL, BIAS_SCALED("0"));
+}
+
 START_TEST(eight_bit_weights_beside_floats_are_per_axis)
 {
     assert_provokes("encoding", MATMUL("f16", "sq8", ":static"),
@@ -100,6 +109,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, per_axis_weights_have_rules_of_their_own);
     tcase_add_test(tests, the_axis_of_a_matmul_follows_its_transpose);
     tcase_add_test(tests, a_rule_that_is_not_enforced_is_a_warning);
+    tcase_add_test(tests, a_per_axis_bias_has_the_scale_of_the_product);
     tcase_add_test(tests, eight_bit_weights_beside_floats_are_per_axis);
     tcase_add_test(tests, block_encodings_are_unknown_where_no_table_lists_them);
     tcase_add_test(tests, offsets_are_enforced_and_scales_are_not);
