@@ -1,6 +1,6 @@
 #include "cli/handover.h"
 
-#include "client/element.h"
+#include "model/element.h"
 #include "tables/opdef.h"
 
 static bool

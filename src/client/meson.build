@@ -1,5 +1,5 @@
 client_lib = static_library('client',
-  files('compose.c', 'element.c', 'input_list.c', 'raw.c', 'session.c', 'weights.c'),
+  files('compose.c','input_list.c', 'raw.c', 'session.c', 'weights.c'),
   dependencies: [qnn_dep, libdl], pic: true)
 client_dep = declare_dependency(link_with: client_lib, dependencies: [qnn_dep, libdl])
 

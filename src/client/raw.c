@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "client/element.h"
+#include "model/element.h"
 #include "model/error.h"
 #include "model/save.h"
 

@@ -1,5 +1,5 @@
 model_lib = static_library('model',
-  files('arena.c', 'datatype.c', 'error.c', 'index.c', 'op.c', 'save.c', 'severity.c',
+  files('arena.c', 'datatype.c', 'element.c', 'error.c', 'index.c', 'op.c', 'save.c', 'severity.c',
         'suggest.c', 'tensor.c',
         'text.c', 'utf8.c'),
   include_directories: includes, dependencies: libm, pic: true)

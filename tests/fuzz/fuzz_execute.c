@@ -2,10 +2,10 @@
 #include <stdarg.h>
 
 #include "cli/handover.h"
-#include "client/element.h"
 #include "client/session.h"
 #include "fuzz.h"
 #include "lint/lint.h"
+#include "model/element.h"
 #include "read/graph.h"
 
 enum {

@@ -1,2 +1,3 @@
-check_programs += {'model': [files('test_model.c'), []]}
-check_programs += {'save': [files('test_save.c'), []]}
+foreach name : ['elements', 'model', 'save']
+  check_programs += {name: [files('test_' + name + '.c'), []]}
+endforeach

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "client/element.h"
+#include "model/element.h"
 #include "support/suite.h"
 
 /* What is left of a number that has been stored in a tensor. */

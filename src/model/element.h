@@ -1,6 +1,6 @@
 /* One element of a tensor, between its stored form and the real number that it stands for. */
-#ifndef QL_CLIENT_ELEMENT_H
-#define QL_CLIENT_ELEMENT_H
+#ifndef QL_MODEL_ELEMENT_H
+#define QL_MODEL_ELEMENT_H
 
 #include "model/tensor.h"
 

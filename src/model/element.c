@@ -1,4 +1,4 @@
-#include "client/element.h"
+#include "model/element.h"
 
 #include <math.h>
 
