@@ -1,5 +1,3 @@
-#include "gen/backends.h"
-
 #include <string.h>
 
 #include "gen/generator.h"
@@ -7,6 +5,7 @@
 #include "gen/opdefs.h"
 #include "gen/predicates.h"
 #include "gen/rules.h"
+#include "gen/topics.h"
 #include "model/text.h"
 
 #define DATATYPE_COLUMNS "op,config,inputs,outputs"
@@ -334,10 +333,10 @@ emit_index(const struct table *tables, size_t op_count)
     FOR_EACH_ROW (row, tables) {
         const char *folder = row_text(row, "folder");
 
-        emit("    [QL_BACKEND_%s] = {%s, %s, %#llx, %s, %s_ops, &%s_ops[%zu]},\n",
+        emit("    [QL_BACKEND_%s] = {%s, %s, %#x, %s, %s_ops, &%s_ops[%zu]},\n",
              as_c_constant(row_text(row, "backend")), required_text(row, "title"),
              cell_since(row, "release"),
-             (unsigned long long)datatype_bits(row, row_text(row, "newer_datatypes")),
+             parse_datatypes(row, row_text(row, "newer_datatypes"), '|'),
              cell_since(row, "newer_since"), folder, folder, op_count);
     }
     emit("};\n\nconst char *const ql_config_names[] = {");

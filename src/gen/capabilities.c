@@ -1,11 +1,10 @@
-#include "gen/capabilities.h"
-
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
 
 #include "gen/generator.h"
 #include "gen/table.h"
+#include "gen/topics.h"
 
 #define BACKENDS "cpu,gpu,hta,lpai,htp,htp-qemu,dsp"
 

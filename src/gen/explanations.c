@@ -1,11 +1,10 @@
-#include "gen/explanations.h"
-
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "gen/generator.h"
 #include "gen/rules.h"
+#include "gen/topics.h"
 #include "model/text.h"
 
 static const char *const holes[] = {"",  "node", "op",         "status", "a",

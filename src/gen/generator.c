@@ -85,6 +85,15 @@ split(const char *text, char separator)
     return words;
 }
 
+bool
+skip(const char **text, const char *prefix)
+{
+    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
 void
 emit_to(const char *name)
 {

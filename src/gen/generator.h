@@ -3,6 +3,7 @@
 #define QL_GEN_GENERATOR_H
 
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -34,6 +35,9 @@ struct words {
 
 /* Trimmed. Empty text has no words. */
 struct words split(const char *text, char separator);
+
+/* Moves past the prefix, if the text starts with it. */
+bool skip(const char **text, const char *prefix);
 
 /* Later calls of emit() write to this file of the output folder. */
 void emit_to(const char *name);

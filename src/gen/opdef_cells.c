@@ -35,15 +35,6 @@ param_index(const struct op_rows *op, const struct row *row, const char *name)
 }
 
 static bool
-skip(const char **text, const char *prefix)
-{
-    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
-
-    *text += found ? strlen(prefix) : 0;
-    return found;
-}
-
-static bool
 scan_number(const char **text, unsigned long *number)
 {
     size_t digits = strspn(*text, "0123456789");
@@ -107,10 +98,10 @@ cell_since(const struct row *row, const char *column)
     return formatted("{%lu, %lu}", releases.first, releases.last);
 }
 
-const char *
-cell_datatypes(const struct row *row, const char *column)
+ql_datatype_set
+parse_datatypes(const struct row *row, const char *text, char separator)
 {
-    struct words names = split(row_text(row, column), ' ');
+    struct words names = split(text, separator);
     ql_datatype_set set = 0;
 
     for (size_t i = 0; i < names.count; i++) {
@@ -120,7 +111,13 @@ cell_datatypes(const struct row *row, const char *column)
             row_fail(row, "unknown datatype '%s'", names.items[i]);
         set |= QL_DATATYPE_BIT(datatype);
     }
-    return formatted("0x%x", set);
+    return set;
+}
+
+const char *
+cell_datatypes(const struct row *row, const char *column)
+{
+    return formatted("%#x", parse_datatypes(row, row_text(row, column), ' '));
 }
 
 /* "4", "K", "K*4" or "_". */

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "gen/table.h"
+#include "model/datatype.h"
 
 /* The rows that belong to one op. */
 struct op_rows {
@@ -28,6 +29,8 @@ size_t param_index(const struct op_rows *op, const struct row *row, const char *
 
 /* "in[1]", "in[1..4]" or "out[2..]". */
 struct operand_name parse_operand_name(const struct row *row, const char *column);
+
+ql_datatype_set parse_datatypes(const struct row *row, const char *text, char separator);
 
 const char *cell_since(const struct row *row, const char *column);
 const char *cell_datatypes(const struct row *row, const char *column);

@@ -6,6 +6,7 @@
 #include "gen/generator.h"
 #include "gen/opdef_cells.h"
 #include "gen/rules.h"
+#include "gen/topics.h"
 #include "model/datatype.h"
 #include "model/hash.h"
 

@@ -9,6 +9,4 @@ const struct table *load_operands(void);
 const struct table *load_params(void);
 const struct table *load_enums(void);
 
-void generate_opdefs(void);
-
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "gen/generator.h"
+#include "gen/opdef_cells.h"
 #include "model/tensor.h"
 
 enum syntax {
@@ -79,15 +80,6 @@ struct values {
     unsigned long argument;
     const char *text;
 };
-
-static bool
-skip(const char **text, const char *prefix)
-{
-    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
-
-    *text += found ? strlen(prefix) : 0;
-    return found;
-}
 
 static const char *
 in_words(const char *choices)
@@ -173,22 +165,6 @@ read_numbers(const struct scope *scope, const char *subject, const char *text,
     }
 }
 
-uint64_t
-datatype_bits(const struct row *row, const char *text)
-{
-    struct words names = split(text, '|');
-    uint64_t bits = 0;
-
-    for (size_t i = 0; i < names.count; i++) {
-        enum ql_datatype datatype = ql_datatype_from_name(names.items[i]);
-
-        if (datatype == QL_UNRECOGNISED)
-            row_fail(row, "unknown datatype '%s'", names.items[i]);
-        bits |= QL_DATATYPE_BIT(datatype);
-    }
-    return bits;
-}
-
 static uint64_t
 encoding_bits(const struct row *row, const char *text)
 {
@@ -257,7 +233,7 @@ read_values(const struct scope *scope, const char *subject, enum syntax syntax, 
         read_numbers(scope, subject, text, &values);
         break;
     case DATATYPES:
-        values.set = datatype_bits(scope->row, text);
+        values.set = parse_datatypes(scope->row, text, '|');
         if (values.set ==
             (QL_DATATYPE_BIT(QL_UFIXED_POINT_16) | QL_DATATYPE_BIT(QL_SFIXED_POINT_16)))
             values.text = "16-bit fixed point";
@@ -293,23 +269,20 @@ param_place(const struct scope *scope, const char *name)
     row_fail(scope->row, "%s has no operand or parameter '%s'", scope->op, name);
 }
 
-/* Definitions write a run of operands as "in[2..5]" or "in[2..]". */
 static void
 require_operand(const struct scope *scope, const char *operand, unsigned index)
 {
     bool has_signature = false;
 
     FOR_EACH_ROW (row, scope->operands) {
-        const char *defined = row_text(row, "operand");
 
         if (!row_is(row, "op", scope->op))
             continue;
         has_signature = true;
 
-        const char *dots = strstr(defined, "..");
-        double first = number(row, bracketed(row, defined));
-        double last = !dots ? first : dots[2] == ']' ? INFINITY : strtod(dots + 2, NULL);
-        if (*defined == *operand && index >= first && index <= last)
+        struct operand_name defined = parse_operand_name(row, "operand");
+        if (defined.is_output == (*operand == 'o') && index >= defined.indices.first &&
+            index <= defined.indices.last)
             return;
     }
     if (has_signature)
@@ -430,7 +403,7 @@ as_cells(const struct row *row, const char *text)
         row_fail(row, "operands are datatypes or *, and only the last may end in ...");
     for (size_t i = 0; i < cells.count; i++) {
         bool any = strcmp(cells.items[i], "*") == 0;
-        uint64_t bits = any ? UINT32_MAX : datatype_bits(row, cells.items[i]);
+        uint64_t bits = any ? UINT32_MAX : parse_datatypes(row, cells.items[i], '|');
 
         if (!bits)
             row_fail(row, "operands are separated by one space");

@@ -2,8 +2,6 @@
 #ifndef QL_GEN_PREDICATES_H
 #define QL_GEN_PREDICATES_H
 
-#include <stdint.h>
-
 #include "gen/table.h"
 
 /* Where a cell is read: its row, and the one op that its names refer to. */
@@ -24,7 +22,5 @@ const char *as_conditions(const struct scope *scope, const char *text);
 
 /* "FLOAT_16|FLOAT_32 INT_32..." gives a struct ql_cells. */
 const char *as_cells(const struct row *row, const char *text);
-
-uint64_t datatype_bits(const struct row *row, const char *text);
 
 #endif

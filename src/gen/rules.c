@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gen/generator.h"
+#include "gen/topics.h"
 #include "model/text.h"
 
 static void

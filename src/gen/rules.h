@@ -5,6 +5,5 @@
 
 /* Every file of the rule registry, as one table. */
 const struct table *load_rules(void);
-void generate_rules(void);
 
 #endif

@@ -1,5 +1,3 @@
-#include "gen/socs.h"
-
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +5,7 @@
 
 #include "gen/generator.h"
 #include "gen/table.h"
+#include "gen/topics.h"
 
 /* An empty cell is 0: not published. */
 static long

@@ -1,11 +1,4 @@
 #include "gen/topics.h"
-#include "gen/backends.h"
-#include "gen/capabilities.h"
-#include "gen/explanations.h"
-
-#include "gen/opdefs.h"
-#include "gen/rules.h"
-#include "gen/socs.h"
 
 const struct topic topics[] = {
     {"rules", generate_rules},

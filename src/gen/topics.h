@@ -12,4 +12,11 @@ struct topic {
 /* Ends with a NULL name. */
 extern const struct topic topics[];
 
+void generate_backends(void);
+void generate_capabilities(void);
+void generate_explanations(void); /* status codes and log messages */
+void generate_opdefs(void);
+void generate_rules(void);
+void generate_socs(void);
+
 #endif
