@@ -18,8 +18,8 @@ read_target(struct ql_judge *judge)
     struct qnnlint_error error;
 
     if (!ql_target_parse(getenv("QNNLINT_TARGET"), &named, &error))
-        return QL_REFUSE(judge->log, QNN_BACKEND_ERROR_CANNOT_INITIALIZE, "QNNLINT_TARGET: %s",
-                         error.message);
+        return QL_LOG_REFUSAL(judge->log, QNN_BACKEND_ERROR_CANNOT_INITIALIZE, "QNNLINT_TARGET: %s",
+                              error.message);
     judge->target = named.backend == ql_served_backend
                         ? named
                         : (struct ql_target){.backend = ql_served_backend,
@@ -38,8 +38,8 @@ open_record(struct ql_served *backend)
         return QNN_SUCCESS;
     backend->record.file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     if (backend->record.file < 0)
-        return QL_REFUSE(backend->judge.log, QNN_BACKEND_ERROR_CANNOT_INITIALIZE,
-                         "QNNLINT_RECORD: cannot open %s: %s", path, strerror(errno));
+        return QL_LOG_REFUSAL(backend->judge.log, QNN_BACKEND_ERROR_CANNOT_INITIALIZE,
+                              "QNNLINT_RECORD: cannot open %s: %s", path, strerror(errno));
     backend->record.accepts_all = accepts_all && strcmp(accepts_all, "1") == 0;
     backend->judge.record = &backend->record;
     return QNN_SUCCESS;
@@ -92,7 +92,7 @@ ql_backend_announce(struct ql_served *backend)
     if (ql_record_reached(&backend->record, &target, &error))
         return QNN_SUCCESS;
     backend->announced = false;
-    return ql_refuse_error(backend->judge.log, QNN_COMMON_ERROR_GENERAL, &error);
+    return ql_log_refusal(backend->judge.log, QNN_COMMON_ERROR_GENERAL, &error);
 }
 
 qnn_status

@@ -158,14 +158,14 @@ run(struct qnnlint_kernel *public, const struct qnn_op_config *node)
 
     const struct ql_judge *judge = &kernel->instance->judge;
     if (!ql_qnn_view_op(&view, node, &error))
-        return ql_refuse_error(judge->log, QNN_OP_PACKAGE_ERROR_INVALID_ARGUMENT, &error);
+        return ql_log_refusal(judge->log, QNN_OP_PACKAGE_ERROR_INVALID_ARGUMENT, &error);
 
     /* Kernels trust the engine, and nothing proves that this is the node that it saw. */
     qnn_status status = kernel->executor->find_kernel(node->type) == kernel->kernel
                             ? ql_judge_admit(judge, &view.op)
                             : QNN_OP_PACKAGE_ERROR_INVALID_ARGUMENT;
     if (!status && !run_alone(kernel, node, &view, &error))
-        status = ql_refuse_error(judge->log, QNN_COMMON_ERROR_GENERAL, &error);
+        status = ql_log_refusal(judge->log, QNN_COMMON_ERROR_GENERAL, &error);
     ql_qnn_view_release(&view);
     return status;
 }
@@ -184,7 +184,7 @@ bind_kernel(struct instance *instance, const struct qnn_op_config *node, void **
     struct qnnlint_error error;
 
     if (!ql_qnn_view_op(&view, node, &error))
-        return ql_refuse_error(log, QNN_OP_PACKAGE_ERROR_INVALID_ARGUMENT, &error);
+        return ql_log_refusal(log, QNN_OP_PACKAGE_ERROR_INVALID_ARGUMENT, &error);
 
     qnn_status status = ql_judge_admit(&instance->judge, &view.op);
     ql_qnn_view_release(&view);
@@ -193,12 +193,12 @@ bind_kernel(struct instance *instance, const struct qnn_op_config *node, void **
 
     const struct ql_executor *executor = ql_executor_load(&error);
     if (!executor)
-        return ql_refuse_error(log, QNN_COMMON_ERROR_NOT_SUPPORTED, &error);
+        return ql_log_refusal(log, QNN_COMMON_ERROR_NOT_SUPPORTED, &error);
 
     const struct ql_kernel *found = executor->find_kernel(node->type);
     if (!found)
-        return QL_REFUSE(log, QNN_COMMON_ERROR_NOT_SUPPORTED, "qnnlint has no kernel for %s",
-                         node->type);
+        return QL_LOG_REFUSAL(log, QNN_COMMON_ERROR_NOT_SUPPORTED, "qnnlint has no kernel for %s",
+                              node->type);
 
     struct builtin_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel)

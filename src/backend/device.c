@@ -29,17 +29,17 @@ configure(struct ql_device *device, const struct qnn_config **config)
         if ((*config)->option != QNN_CONFIG_OPTION_CUSTOM)
             continue;
         if (!(*config)->custom)
-            return QL_REFUSE(device->log, QNN_DEVICE_ERROR_INVALID_CONFIG,
-                             "a custom device option is NULL");
+            return QL_LOG_REFUSAL(device->log, QNN_DEVICE_ERROR_INVALID_CONFIG,
+                                  "a custom device option is NULL");
         if (ql_served_backend == QL_BACKEND_HTP)
             read_htp_option((*config)->custom, &chip);
     }
     if (chip.arch > UINT16_MAX)
-        return QL_REFUSE(device->log, QNN_DEVICE_ERROR_INVALID_CONFIG,
-                         "%u is not an HTP architecture", chip.arch);
+        return QL_LOG_REFUSAL(device->log, QNN_DEVICE_ERROR_INVALID_CONFIG,
+                              "%u is not an HTP architecture", chip.arch);
     ql_target_set_chip(&target, chip.soc_model, (uint16_t)chip.arch);
     if (!ql_target_check_chip(&target, &error))
-        return QL_REFUSE(device->log, QNN_DEVICE_ERROR_INVALID_CONFIG, "%s", error.message);
+        return QL_LOG_REFUSAL(device->log, QNN_DEVICE_ERROR_INVALID_CONFIG, "%s", error.message);
     device->chip = chip;
     device->log->chip = chip;
     return QNN_SUCCESS;

@@ -33,19 +33,19 @@ check_buffer(const struct ql_log *log, const struct ql_tensor *tensor,
     uint64_t bytes = ql_tensor_bytes(tensor);
 
     if (given->memory_type != QNN_TENSORMEMTYPE_RAW)
-        return QL_REFUSE(log, QNN_COMMON_ERROR_NOT_SUPPORTED, "tensor '%s' must be a raw buffer",
-                         tensor->name);
+        return QL_LOG_REFUSAL(log, QNN_COMMON_ERROR_NOT_SUPPORTED,
+                              "tensor '%s' must be a raw buffer", tensor->name);
     if (!ql_tensor_shape_agrees(tensor, given))
-        return QL_REFUSE(log,
-                         asks_for_resizing(tensor, given) ? QNN_COMMON_ERROR_NOT_SUPPORTED
-                         : tensor->dynamic_dims           ? QNN_GRAPH_ERROR_DYNAMIC_TENSOR_SHAPE
-                                                          : QNN_GRAPH_ERROR_INVALID_TENSOR,
-                         "tensor '%s' can only have the shape that it was created with, %s",
-                         tensor->name, QL_SHAPE_OF(tensor));
+        return QL_LOG_REFUSAL(log,
+                              asks_for_resizing(tensor, given) ? QNN_COMMON_ERROR_NOT_SUPPORTED
+                              : tensor->dynamic_dims ? QNN_GRAPH_ERROR_DYNAMIC_TENSOR_SHAPE
+                                                     : QNN_GRAPH_ERROR_INVALID_TENSOR,
+                              "tensor '%s' can only have the shape that it was created with, %s",
+                              tensor->name, QL_SHAPE_OF(tensor));
     if ((bytes && !given->data) || given->data_size != bytes)
-        return QL_REFUSE(log, QNN_GRAPH_ERROR_INVALID_TENSOR,
-                         "tensor '%s' has a buffer of %u bytes, and needs %llu", tensor->name,
-                         given->data ? given->data_size : 0, (unsigned long long)bytes);
+        return QL_LOG_REFUSAL(log, QNN_GRAPH_ERROR_INVALID_TENSOR,
+                              "tensor '%s' has a buffer of %u bytes, and needs %llu", tensor->name,
+                              given->data ? given->data_size : 0, (unsigned long long)bytes);
     return QNN_SUCCESS;
 }
 
@@ -63,22 +63,22 @@ bind_tensor(struct ql_served_graph *graph, struct side *side, const struct qnn_t
 
     const struct ql_tensor *tensor = &created->tensor;
     if (tensor->role != side->role && tensor->role != QL_ROLE_INPUT_OUTPUT)
-        return QL_REFUSE(log, QNN_GRAPH_ERROR_INVALID_TENSOR, "tensor '%s' is not a graph %s",
-                         tensor->name, is_input ? "input" : "output");
+        return QL_LOG_REFUSAL(log, QNN_GRAPH_ERROR_INVALID_TENSOR, "tensor '%s' is not a graph %s",
+                              tensor->name, is_input ? "input" : "output");
 
     qnn_status status = check_buffer(log, tensor, given);
     if (status)
         return status;
     if (created->graph) {
         if (created->bound_in_run == graph->runs)
-            return QL_REFUSE(log, QNN_GRAPH_ERROR_INVALID_TENSOR, "tensor '%s' is given twice",
-                             tensor->name);
+            return QL_LOG_REFUSAL(log, QNN_GRAPH_ERROR_INVALID_TENSOR, "tensor '%s' is given twice",
+                                  tensor->name);
         created->bound_in_run = graph->runs;
         if (is_input && !created->is_read)
             return QNN_SUCCESS;
         if (!is_input && !created->is_written)
-            return QL_REFUSE(log, QNN_GRAPH_ERROR_INVALID_TENSOR, "no node writes tensor '%s'",
-                             tensor->name);
+            return QL_LOG_REFUSAL(log, QNN_GRAPH_ERROR_INVALID_TENSOR, "no node writes tensor '%s'",
+                                  tensor->name);
         *required_ends += !tensor->optional;
     }
     side->bindings[side->bound++] =
@@ -109,8 +109,8 @@ execute(struct ql_served_graph *graph, struct side *inputs, struct side *outputs
     if (!graph->finalized)
         return QNN_GRAPH_ERROR_GRAPH_NOT_FINALIZED;
     if (!graph->plan)
-        return QL_REFUSE(log, QNN_COMMON_ERROR_NOT_SUPPORTED,
-                         "nothing runs while QNNLINT_RECORD is set");
+        return QL_LOG_REFUSAL(log, QNN_COMMON_ERROR_NOT_SUPPORTED,
+                              "nothing runs while QNNLINT_RECORD is set");
     graph->runs++;
 
     qnn_status status = bind_side(graph, inputs, &required_ends);
@@ -119,12 +119,12 @@ execute(struct ql_served_graph *graph, struct side *inputs, struct side *outputs
     if (status)
         return status;
     if (required_ends != graph->required_ends)
-        return QL_REFUSE(log, QNN_GRAPH_ERROR_INVALID_ARGUMENT,
-                         "graph '%s' has %zu inputs and outputs, and %zu were given", graph->name,
-                         graph->required_ends, required_ends);
+        return QL_LOG_REFUSAL(log, QNN_GRAPH_ERROR_INVALID_ARGUMENT,
+                              "graph '%s' has %zu inputs and outputs, and %zu were given",
+                              graph->name, graph->required_ends, required_ends);
     if (!graph->executor->run_plan(graph->plan, inputs->bindings, inputs->bound, outputs->bindings,
                                    outputs->bound, &error))
-        return ql_refuse_error(log, QNN_COMMON_ERROR_GENERAL, &error);
+        return ql_log_refusal(log, QNN_COMMON_ERROR_GENERAL, &error);
     return QNN_SUCCESS;
 }
 

@@ -58,9 +58,10 @@ static qnn_status
 cannot_build(const struct ql_served_graph *graph, const struct ql_op *op, qnn_status cause,
              const char *reason)
 {
-    return QL_REFUSE(graph->context->log,
-                     cause == QNN_COMMON_ERROR_MEM_ALLOC ? cause : QNN_GRAPH_ERROR_CREATE_FAILED,
-                     "%s '%s' cannot be built: %s", op->type, op->name, reason);
+    return QL_LOG_REFUSAL(graph->context->log,
+                          cause == QNN_COMMON_ERROR_MEM_ALLOC ? cause
+                                                              : QNN_GRAPH_ERROR_CREATE_FAILED,
+                          "%s '%s' cannot be built: %s", op->type, op->name, reason);
 }
 
 static qnn_status
@@ -72,7 +73,7 @@ bind_node(struct ql_served_graph *graph, struct ql_served_node *node, struct ql_
     if (!package->has_kernels)
         return cannot_build(graph, &node->op, 0, "its op package declares no qnnlint kernels");
     if (!ql_qnn_export_op(&graph->arena, &node->op, &node->config, &error))
-        return ql_refuse_error(graph->context->log, QNN_GRAPH_ERROR_CREATE_FAILED, &error);
+        return ql_log_refusal(graph->context->log, QNN_GRAPH_ERROR_CREATE_FAILED, &error);
 
     /* The built-in package judges as it binds, with more leeway than its hook: see judge.c. */
     qnn_status status =
@@ -100,7 +101,7 @@ bind_and_plan(struct ql_served_graph *graph, struct ql_step *steps)
 
     graph->executor = ql_executor_load(&error);
     if (!graph->executor)
-        return ql_refuse_error(graph->context->log, QNN_COMMON_ERROR_NOT_SUPPORTED, &error);
+        return ql_log_refusal(graph->context->log, QNN_COMMON_ERROR_NOT_SUPPORTED, &error);
     for (size_t i = 0; i < graph->nodes.count; i++) {
         qnn_status status = bind_node(graph, &nodes[i], &steps[i]);
 
@@ -111,7 +112,7 @@ bind_and_plan(struct ql_served_graph *graph, struct ql_step *steps)
                                                ql_arithmetic_of(ql_served_backend), &error);
     return graph->plan
                ? QNN_SUCCESS
-               : ql_refuse_error(graph->context->log, QNN_GRAPH_ERROR_FINALIZE_FAILED, &error);
+               : ql_log_refusal(graph->context->log, QNN_GRAPH_ERROR_FINALIZE_FAILED, &error);
 }
 
 static qnn_status
@@ -122,8 +123,8 @@ finalize(struct ql_served_graph *graph)
     if (graph->finalized)
         return QNN_GRAPH_ERROR_GRAPH_FINALIZED;
     if (!graph->nodes.count)
-        return QL_REFUSE(graph->context->log, QNN_GRAPH_ERROR_FINALIZE_FAILED,
-                         "graph '%s' has no nodes", graph->name);
+        return QL_LOG_REFUSAL(graph->context->log, QNN_GRAPH_ERROR_FINALIZE_FAILED,
+                              "graph '%s' has no nodes", graph->name);
     if (!ql_context_only_records(graph->context)) {
         struct ql_step *steps = calloc(graph->nodes.count, sizeof *steps);
 

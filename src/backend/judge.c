@@ -11,14 +11,6 @@ struct hearing {
     struct ql_record_entry entry;
 };
 
-qnn_status
-ql_refuse_error(const struct ql_log *log, qnn_status status, const struct qnnlint_error *error)
-{
-    return QL_REFUSE(log,
-                     error->status == QNNLINT_ERROR_MEMORY ? QNN_COMMON_ERROR_MEM_ALLOC : status,
-                     "%s", error->message);
-}
-
 struct ql_target
 ql_judge_target(const struct ql_judge *judge)
 {
@@ -71,7 +63,7 @@ conclude(struct hearing *hearing, struct ql_judgement judgement, qnn_status stat
     if (!judge->record)
         return status;
     if (!ql_record_op(judge->record, &hearing->entry, judgement, &error))
-        return ql_refuse_error(judge->log, QNN_COMMON_ERROR_GENERAL, &error);
+        return ql_log_refusal(judge->log, QNN_COMMON_ERROR_GENERAL, &error);
     return judge->record->accepts_all ? QNN_SUCCESS : status;
 }
 
@@ -90,7 +82,7 @@ refuse_unreadable(const struct ql_judge *judge, const struct qnn_op_config *conf
                   const struct qnnlint_error *error)
 {
     if (error->status == QNNLINT_ERROR_MEMORY)
-        return ql_refuse_error(judge->log, QNN_COMMON_ERROR_MEM_ALLOC, error);
+        return ql_log_refusal(judge->log, QNN_COMMON_ERROR_MEM_ALLOC, error);
 
     bool named = config->version == QNN_OPCONFIG_VERSION_1;
     struct ql_op op = {.name = named && config->name ? config->name : "",

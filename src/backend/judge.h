@@ -23,8 +23,4 @@ qnn_status ql_judge_relay(const struct ql_judge *judge, const struct qnn_op_conf
 /* Succeeds only when a built-in kernel may be given the op. */
 qnn_status ql_judge_admit(const struct ql_judge *judge, const struct ql_op *op);
 
-/* Logs the error. Gives `status`, unless the cause is a lack of memory. */
-qnn_status ql_refuse_error(const struct ql_log *log, qnn_status status,
-                           const struct qnnlint_error *error);
-
 #endif

@@ -90,3 +90,11 @@ ql_log_free(qnn_handle handle)
     ql_object_release(log);
     return ql_object_retire(handle, QL_OBJECT_LOG) ? QNN_SUCCESS : QNN_LOG_ERROR_INVALID_HANDLE;
 }
+
+qnn_status
+ql_log_refusal(const struct ql_log *log, qnn_status status, const struct qnnlint_error *error)
+{
+    return QL_LOG_REFUSAL(
+        log, error->status == QNNLINT_ERROR_MEMORY ? QNN_COMMON_ERROR_MEM_ALLOC : status, "%s",
+        error->message);
+}

@@ -1,6 +1,8 @@
 #ifndef QL_BACKEND_LOG_H
 #define QL_BACKEND_LOG_H
 
+#include <qnnlint/common.h>
+
 #include "backend/object.h"
 
 struct ql_chip {
@@ -39,8 +41,12 @@ void ql_log(const struct ql_log *log, uint32_t level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* Logs an error and gives the status, so that a caller can return it. */
-#define QL_REFUSE(log, status, ...)                                                                \
+#define QL_LOG_REFUSAL(log, status, ...)                                                           \
     (ql_log((log), QNN_LOG_LEVEL_ERROR, __VA_ARGS__), (qnn_status)(status))
+
+/* The same for an error. It gives `status`, unless the cause is a lack of memory. */
+qnn_status ql_log_refusal(const struct ql_log *log, qnn_status status,
+                          const struct qnnlint_error *error);
 
 qnn_status ql_log_create(qnn_log_callback *callback, uint32_t level, qnn_handle *handle);
 qnn_status ql_log_set_level(qnn_handle handle, uint32_t level);

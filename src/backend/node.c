@@ -14,8 +14,8 @@ static qnn_status
 miswired(const struct ql_served_graph *graph, const struct ql_op *op,
          const struct ql_tensor *tensor, qnn_status status, const char *fault)
 {
-    return QL_REFUSE(graph->context->log, status, "%s '%s': tensor '%s' %s", op->type, op->name,
-                     tensor->name, fault);
+    return QL_LOG_REFUSAL(graph->context->log, status, "%s '%s': tensor '%s' %s", op->type,
+                          op->name, tensor->name, fault);
 }
 
 static qnn_status
@@ -71,7 +71,7 @@ copy_param(struct ql_served_graph *graph, const struct ql_op *op, const struct q
     struct qnnlint_error error;
 
     if (!ql_qnn_view_param(given, param, &error))
-        return ql_refuse_error(graph->context->log, QNN_GRAPH_ERROR_INVALID_OP_CONFIG, &error);
+        return ql_log_refusal(graph->context->log, QNN_GRAPH_ERROR_INVALID_OP_CONFIG, &error);
     param->name = ql_arena_string(&graph->arena, param->name);
     if (!param->name ||
         (param->string && !(param->string = ql_arena_string(&graph->arena, param->string))))
@@ -134,14 +134,15 @@ add_node(struct ql_served_graph *graph, const struct qnn_op_config *config)
     if (graph->finalized)
         return QNN_GRAPH_ERROR_GRAPH_FINALIZED;
     if (!ql_qnn_check_config(config, &error))
-        return ql_refuse_error(context->log, QNN_GRAPH_ERROR_INVALID_OP_CONFIG, &error);
+        return ql_log_refusal(context->log, QNN_GRAPH_ERROR_INVALID_OP_CONFIG, &error);
 
     const struct ql_package *package =
         ql_packages_find(packages, config->package, config->type, context->log);
     /* An op that we have no definition of passes validation as unknown, and must be recordable. */
     if (!package || !(ql_context_only_records(context) || ql_package_lists(package, config->type)))
-        return QL_REFUSE(context->log, QNN_GRAPH_ERROR_INVALID_OP_CONFIG,
-                         "no op %s is registered in package %s", config->type, config->package);
+        return QL_LOG_REFUSAL(context->log, QNN_GRAPH_ERROR_INVALID_OP_CONFIG,
+                              "no op %s is registered in package %s", config->type,
+                              config->package);
 
     struct ql_served_node node = {
         .op.package = package->name,

@@ -32,10 +32,10 @@ create(void *infrastructure, qnn_log_callback *callback, uint32_t level, qnn_han
     if (!judge.log)
         return QNN_COMMON_ERROR_MEM_ALLOC;
 
-    qnn_status status =
-        ql_target_parse(getenv("QNNLINT_TARGET"), &judge.target, &error)
-            ? builtin().create(&judge, NULL, 0, handle)
-            : QL_REFUSE(judge.log, QNN_COMMON_ERROR_GENERAL, "QNNLINT_TARGET: %s", error.message);
+    qnn_status status = ql_target_parse(getenv("QNNLINT_TARGET"), &judge.target, &error)
+                            ? builtin().create(&judge, NULL, 0, handle)
+                            : QL_LOG_REFUSAL(judge.log, QNN_COMMON_ERROR_GENERAL,
+                                             "QNNLINT_TARGET: %s", error.message);
     ql_object_release(judge.log);
     return status;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "backend/identity.h"
-#include "backend/judge.h"
+#include "model/op.h"
 #include "tables/support.h"
 
 /* A 1.4 package has one instance, so the backends that register it share it until the last goes. */
@@ -57,7 +57,7 @@ load(const char *path, const char *provider, const struct ql_log *log, struct lo
                                         level ? level : QNN_LOG_LEVEL_ERROR, &error);
 
     if (status)
-        return ql_refuse_error(log, status, &error);
+        return ql_log_refusal(log, status, &error);
 
     struct loaded *loaded = package.started ? NULL : starter_of(&package);
     if (!loaded && (loaded = calloc(1, sizeof *loaded))) {
@@ -100,8 +100,9 @@ add(struct ql_packages *packages, struct loaded *loaded, const struct ql_log *lo
 
         if (provides(&packages->builtin, package->name, op_type) ||
             find_registered(packages, package->name, op_type))
-            return QL_REFUSE(log, QNN_BACKEND_ERROR_OP_PACKAGE_DUPLICATE,
-                             "op %s of package %s is already registered", op_type, package->name);
+            return QL_LOG_REFUSAL(log, QNN_BACKEND_ERROR_OP_PACKAGE_DUPLICATE,
+                                  "op %s of package %s is already registered", op_type,
+                                  package->name);
     }
 
     struct ql_registration *entry = malloc(sizeof *entry);

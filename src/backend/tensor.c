@@ -40,18 +40,18 @@ check_runnable(const struct ql_log *log, const struct ql_tensor *tensor,
     uint64_t bytes = ql_tensor_bytes(tensor);
 
     if (tensor->datatype == QL_UNRECOGNISED)
-        return QL_REFUSE(log, QNN_TENSOR_ERROR_UNSUPPORTED_TENSOR_PARAM,
-                         "tensor '%s' has the unknown datatype 0x%x", tensor->name,
-                         given->datatype);
+        return QL_LOG_REFUSAL(log, QNN_TENSOR_ERROR_UNSUPPORTED_TENSOR_PARAM,
+                              "tensor '%s' has the unknown datatype 0x%x", tensor->name,
+                              given->datatype);
     if (tensor->role != QL_ROLE_STATIC || tensor->data || !bytes)
         return QNN_SUCCESS;
     if (given->memory_type != QNN_TENSORMEMTYPE_RAW || ql_datatypes[tensor->datatype].bits < 8)
-        return QL_REFUSE(log, QNN_TENSOR_ERROR_UNSUPPORTED_TENSOR_PARAM,
-                         "static tensor '%s' must be a raw buffer, with nothing packed",
-                         tensor->name);
-    return QL_REFUSE(log, QNN_TENSOR_ERROR_INVALID_TENSOR_PARAM,
-                     "static tensor '%s' has %u bytes of data, and needs %llu", tensor->name,
-                     given->data ? given->data_size : 0, (unsigned long long)bytes);
+        return QL_LOG_REFUSAL(log, QNN_TENSOR_ERROR_UNSUPPORTED_TENSOR_PARAM,
+                              "static tensor '%s' must be a raw buffer, with nothing packed",
+                              tensor->name);
+    return QL_LOG_REFUSAL(log, QNN_TENSOR_ERROR_INVALID_TENSOR_PARAM,
+                          "static tensor '%s' has %u bytes of data, and needs %llu", tensor->name,
+                          given->data ? given->data_size : 0, (unsigned long long)bytes);
 }
 
 static const char *
@@ -114,16 +114,16 @@ create(struct ql_context *context, const struct ql_served_graph *graph, struct q
     if (!given)
         return QNN_TENSOR_ERROR_INVALID_TENSOR_PARAM;
     if (!ql_qnn_view_tensor(given, &viewed.tensor, &error))
-        return ql_refuse_error(context->log,
-                               error.status == QNNLINT_ERROR_LIMIT
-                                   ? QNN_TENSOR_ERROR_UNSUPPORTED_TENSOR_PARAM
-                                   : QNN_TENSOR_ERROR_INVALID_TENSOR_PARAM,
-                               &error);
+        return ql_log_refusal(context->log,
+                              error.status == QNNLINT_ERROR_LIMIT
+                                  ? QNN_TENSOR_ERROR_UNSUPPORTED_TENSOR_PARAM
+                                  : QNN_TENSOR_ERROR_INVALID_TENSOR_PARAM,
+                              &error);
 
     const char *fault = fault_of(&viewed.tensor, graph != NULL);
     if (fault)
-        return QL_REFUSE(context->log, QNN_TENSOR_ERROR_INVALID_TENSOR_PARAM, "tensor '%s' %s",
-                         viewed.tensor.name, fault);
+        return QL_LOG_REFUSAL(context->log, QNN_TENSOR_ERROR_INVALID_TENSOR_PARAM, "tensor '%s' %s",
+                              viewed.tensor.name, fault);
 
     qnn_status status = will_run ? check_runnable(context->log, &viewed.tensor, given) : 0;
     if (status)

@@ -5,7 +5,7 @@
 #include "cli/run.h"
 #include "client/weights.h"
 #include "model/path.h"
-#include "read/json_file.h"
+#include "read/file.h"
 
 /* The path `name` from the folder of `file`, if something is there. */
 static bool

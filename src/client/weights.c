@@ -3,17 +3,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "model/error.h"
+#include "model/index.h"
 
 struct loader {
     const char *path;
     struct ql_arena *arena;
-    size_t wanted_count;
-    struct ql_tensor **wanted; /* sorted by name */
+    struct ql_index names;
+    struct ql_tensor **wanted; /* by the number of its name */
     size_t members;
 };
 
@@ -33,16 +33,11 @@ ql_first_missing_weight(const struct ql_graph *graph)
     return NULL;
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-    return strcmp((*(struct ql_tensor *const *)a)->name, (*(struct ql_tensor *const *)b)->name);
-}
-
 static bool
 list_wanted(struct loader *loader, struct ql_graph *graph, struct qnnlint_error *error)
 {
     uint64_t room = QL_MAX_WEIGHT_BYTES;
+    uint32_t number;
 
     loader->wanted = ql_arena_alloc(loader->arena, graph->tensor_count, sizeof *loader->wanted);
     if (!loader->wanted)
@@ -55,27 +50,26 @@ list_wanted(struct loader *loader, struct ql_graph *graph, struct qnnlint_error 
                            graph->file, QL_MAX_WEIGHT_BYTES >> 30);
         }
         room -= ql_tensor_bytes(it);
-        loader->wanted[loader->wanted_count++] = it;
+        if (!ql_index_add(&loader->names, it->name, strlen(it->name), &number))
+            return ql_fail_memory(error);
+        loader->wanted[number] = it;
     }
-    qsort(loader->wanted, loader->wanted_count, sizeof *loader->wanted, compare_names);
     return true;
 }
 
 /* An archive that was packed again may have put a folder before each name. */
 static struct ql_tensor *
-find_wanted(const struct loader *loader, const char *name)
+find_wanted(const struct loader *loader, const char *name, const char *end)
 {
-    for (;; name++) {
-        struct ql_tensor *key = &(struct ql_tensor){.name = name};
-        struct ql_tensor **found =
-            bsearch(&key, loader->wanted, loader->wanted_count, sizeof key, compare_names);
+    uint32_t number;
 
-        if (found)
-            return *found;
+    while (!ql_index_find(&loader->names, name, (size_t)(end - name), &number)) {
         name = strchr(name, '/');
         if (!name)
             return NULL;
+        name++;
     }
+    return loader->wanted[number];
 }
 
 static bool
@@ -109,12 +103,7 @@ visit_member(void *context, const char *member, uint64_t size, void **contents,
     if (!suffix || strcmp(suffix, ".raw") != 0)
         return true;
 
-    char *name = strndup(member, (size_t)(suffix - member));
-    if (!name)
-        return ql_fail_memory(error);
-
-    struct ql_tensor *tensor = find_wanted(loader, name);
-    free(name);
+    struct ql_tensor *tensor = find_wanted(loader, member, suffix);
     return !tensor || make_room(loader, tensor, size, contents, error);
 }
 
@@ -136,18 +125,16 @@ ql_weights_load(struct ql_graph *graph, const char *path, const struct ql_tar_re
 {
     struct loader loader = {.path = path, .arena = arena};
 
-    if (!list_wanted(&loader, graph, error))
-        return false;
-
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return ql_fail(error, QNNLINT_ERROR_IO, "%s: %s", path, strerror(errno));
 
-    bool ok = check_not_pointer(descriptor, path, error) &&
+    bool ok = list_wanted(&loader, graph, error) && check_not_pointer(descriptor, path, error) &&
               reader->read(descriptor, path, visit_member, &loader, error);
     const struct ql_tensor *missing = ok ? ql_first_missing_weight(graph) : NULL;
 
     close(descriptor);
+    ql_index_free(&loader.names);
     if (missing) {
         return ql_fail(error, QNNLINT_ERROR_INPUT,
                        "%s lacks %s.raw, expected with %" PRIu64 " bytes; is it this graph's?",

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/element.h"
 #include "model/half.h"
 
 enum {
@@ -31,21 +32,10 @@ ql_conversion_obstacle(const struct ql_tensor *tensor)
     return NULL;
 }
 
-static unsigned
-significant_bits(const struct ql_tensor *tensor)
-{
-    unsigned bits = ql_datatypes[tensor->datatype].bits;
-    unsigned asked = tensor->encoding.bitwidth;
-    bool narrower = ql_datatype_is_quantized(tensor->datatype) &&
-                    ql_encoding_has_bitwidth(&tensor->encoding) && asked > 0 && asked < bits;
-
-    return narrower ? asked : bits;
-}
-
 struct ql_range
 ql_stored_range(const struct ql_tensor *tensor)
 {
-    double values = ldexp(1, (int)significant_bits(tensor));
+    double values = ldexp(1, (int)ql_element_bits(tensor));
     double least = ql_datatypes[tensor->datatype].is_signed ? -values / 2 : 0;
 
     return (struct ql_range){least, least + values - 1};
@@ -154,7 +144,7 @@ static void
 drop_spare_bits(const struct ql_tensor *tensor, size_t count, double *values)
 {
     int64_t least = (int64_t)ql_stored_range(tensor).least;
-    int64_t mask = ((int64_t)1 << significant_bits(tensor)) - 1;
+    int64_t mask = ((int64_t)1 << ql_element_bits(tensor)) - 1;
 
     for (size_t i = 0; i < count; i++)
         values[i] = (double)((((int64_t)values[i] - least) & mask) + least);
@@ -250,7 +240,7 @@ widen_block(const struct ql_conversion *conversion, const struct ql_tensor *tens
 {
     load(tensor->datatype, &conversion->large, stored, first, count, values);
     if (ql_datatype_is_quantized(tensor->datatype)) {
-        if (significant_bits(tensor) != (ql_datatypes[tensor->datatype].bits + 7U) / 8 * 8)
+        if (ql_element_bits(tensor) != (ql_datatypes[tensor->datatype].bits + 7U) / 8 * 8)
             drop_spare_bits(tensor, count, values);
         dequantize(runs_from(tensor, conversion->units, first), count, values);
     } else if (tensor->datatype == QL_FLOAT_32 && conversion->rounds_to_fp16) {

@@ -1,8 +1,20 @@
 #include "model/element.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "model/half.h"
+
+unsigned
+ql_element_bits(const struct ql_tensor *tensor)
+{
+    unsigned bits = ql_datatypes[tensor->datatype].bits;
+    unsigned asked = tensor->encoding.bitwidth;
+    bool narrower = ql_datatype_is_quantized(tensor->datatype) &&
+                    ql_encoding_has_bitwidth(&tensor->encoding) && asked > 0 && asked < bits;
+
+    return narrower ? asked : bits;
+}
 
 static uint32_t
 channel_of(const struct ql_tensor *tensor, size_t index)
@@ -45,22 +57,22 @@ ql_element_load(const struct ql_tensor *tensor, const void *stored, size_t index
 static uint64_t
 saturated(const struct ql_tensor *tensor, double value)
 {
-    const struct ql_datatype_facts *type = &ql_datatypes[tensor->datatype];
-    uint32_t bits = type->bits;
+    bool is_signed = ql_datatypes[tensor->datatype].is_signed;
+    unsigned magnitude_bits = ql_element_bits(tensor) - is_signed;
+    uint64_t most = magnitude_bits < 64 ? (UINT64_C(1) << magnitude_bits) - 1 : UINT64_MAX;
 
-    if (type->family == QL_FAMILY_FIXED_POINT && ql_encoding_has_bitwidth(&tensor->encoding) &&
-        tensor->encoding.bitwidth > 1 && tensor->encoding.bitwidth < bits)
-        bits = tensor->encoding.bitwidth;
-
-    uint64_t most = UINT64_MAX >> (64 - bits + type->is_signed);
     if (value >= (double)most)
         return most;
     if (value >= 0)
         return (uint64_t)value;
-    if (isnan(value) || !type->is_signed)
+    if (isnan(value) || !is_signed)
         return 0;
     return value <= -(double)most - 1 ? ~most : (uint64_t)(int64_t)value;
 }
+
+/* The caller's memory may be of any type. */
+#define PUT(type, value)                                                                           \
+    memcpy((char *)stored + index * sizeof(type), &(type){(type)(value)}, sizeof(type))
 
 static void
 store_integer(const struct ql_tensor *tensor, void *stored, size_t index, double value)
@@ -69,37 +81,42 @@ store_integer(const struct ql_tensor *tensor, void *stored, size_t index, double
     unsigned bits = ql_datatypes[tensor->datatype].bits;
 
     if (bits <= 8)
-        ((uint8_t *)stored)[index] = (uint8_t)integer;
+        PUT(uint8_t, integer);
     else if (bits == 16)
-        ((uint16_t *)stored)[index] = (uint16_t)integer;
+        PUT(uint16_t, integer);
     else if (bits == 32)
-        ((uint32_t *)stored)[index] = (uint32_t)integer;
+        PUT(uint32_t, integer);
     else
-        ((uint64_t *)stored)[index] = integer;
+        PUT(uint64_t, integer);
+}
+
+void
+ql_element_put(const struct ql_tensor *tensor, void *stored, size_t index, double value)
+{
+    switch (tensor->datatype) {
+    case QL_FLOAT_16:
+        PUT(uint16_t, ql_half_from_float((float)value));
+        break;
+    case QL_BFLOAT_16:
+        PUT(uint16_t, ql_bfloat_from_float((float)value));
+        break;
+    case QL_FLOAT_32:
+        PUT(float, value);
+        break;
+    case QL_FLOAT_64:
+        PUT(double, value);
+        break;
+    default:
+        store_integer(tensor, stored, index, value);
+    }
 }
 
 void
 ql_element_store(const struct ql_tensor *tensor, void *stored, size_t index, double real)
 {
-    switch (tensor->datatype) {
-    case QL_FLOAT_16:
-        ((uint16_t *)stored)[index] = ql_half_from_float((float)real);
-        break;
-    case QL_BFLOAT_16:
-        ((uint16_t *)stored)[index] = ql_bfloat_from_float((float)real);
-        break;
-    case QL_FLOAT_32:
-        ((float *)stored)[index] = (float)real;
-        break;
-    case QL_FLOAT_64:
-        ((double *)stored)[index] = real;
-        break;
-    case QL_BOOL_8:
-        ((uint8_t *)stored)[index] = real != 0;
-        break;
-    default:
-        if (ql_datatype_is_quantized(tensor->datatype))
-            real = round(real / ql_element_step(tensor, index) - offset_of(tensor, index));
-        store_integer(tensor, stored, index, real);
-    }
+    if (tensor->datatype == QL_BOOL_8)
+        real = real != 0;
+    else if (ql_datatype_is_quantized(tensor->datatype))
+        real = round(real / ql_element_step(tensor, index) - offset_of(tensor, index));
+    ql_element_put(tensor, stored, index, real);
 }

@@ -1,7 +1,9 @@
 #include "qnn/export.h"
 
+#include <math.h>
+
+#include "model/element.h"
 #include "model/error.h"
-#include "model/half.h"
 
 static bool
 export_axis_pairs(struct ql_arena *arena, const struct ql_encoding *encoding,
@@ -162,25 +164,12 @@ export_scalar(const struct ql_param *param)
     enum ql_datatype datatype = scalar_datatype(param);
     struct qnn_scalar scalar = {.datatype = ql_datatypes[datatype].code, .u64 = 0};
 
-    switch (datatype) {
-    case QL_STRING:
+    if (datatype == QL_STRING)
         scalar.string = param->string;
-        break;
-    case QL_FLOAT_16:
-        scalar.u16 = ql_half_from_float((float)param->number);
-        break;
-    case QL_BFLOAT_16:
-        scalar.u16 = ql_bfloat_from_float((float)param->number);
-        break;
-    case QL_FLOAT_32:
-        scalar.f32 = (float)param->number;
-        break;
-    case QL_FLOAT_64:
-        scalar.f64 = param->number;
-        break;
-    default:
-        scalar.u64 = integer_bits(param->number);
-    }
+    else if (ql_datatype_is_float(datatype))
+        ql_element_put(&(struct ql_tensor){.datatype = datatype}, &scalar.u64, 0, param->number);
+    else
+        scalar.u64 = integer_bits(param->number); /* -1 as UINT_32 must not become a valid 0 */
     return scalar;
 }
 

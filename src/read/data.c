@@ -1,7 +1,7 @@
 /* The values of a static tensor, written as nested arrays. */
 #include <math.h>
 
-#include "model/half.h"
+#include "model/element.h"
 #include "read/reader.h"
 
 /* What a first pass over the values finds. */
@@ -35,75 +35,36 @@ take_census(struct ql_cursor *c, struct census *census)
     }
 }
 
-union element {
-    uint8_t bits8;
-    uint16_t bits16;
-    uint32_t bits32;
-    uint64_t bits64;
-    float single;
-    double wide;
-};
-
-static union element
-float_element(enum ql_datatype datatype, double value)
-{
-    switch (datatype) {
-    case QL_FLOAT_16:
-        return (union element){.bits16 = ql_half_from_float((float)value)};
-    case QL_BFLOAT_16:
-        return (union element){.bits16 = ql_bfloat_from_float((float)value)};
-    case QL_FLOAT_32:
-        return (union element){.single = (float)value};
-    default:
-        return (union element){.wide = value};
-    }
-}
-
-/* False when the value does not fit. The largest 64-bit integers reach us rounded up. */
+/* The largest 64-bit integers reach us rounded up, as `most` is. */
 static bool
-integer_element(const struct ql_datatype_facts *facts, double value, union element *element)
+holds(const struct ql_datatype_facts *facts, double value)
 {
-    uint64_t most = UINT64_MAX >> (64 - facts->bits + facts->is_signed);
-    double least = facts->is_signed ? -(double)most - 1 : 0;
+    double most = (double)(UINT64_MAX >> (64 - facts->bits + facts->is_signed));
+    double least = facts->is_signed ? -most - 1 : 0;
 
-    if (!(value >= least && value <= (double)most && value == trunc(value)))
-        return false;
-
-    uint64_t bits = most;
-    if (value < (double)most)
-        bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
-    if (facts->bits <= 8)
-        element->bits8 = (uint8_t)bits;
-    else if (facts->bits == 16)
-        element->bits16 = (uint16_t)bits;
-    else if (facts->bits == 32)
-        element->bits32 = (uint32_t)bits;
-    else
-        element->bits64 = bits;
-    return true;
+    return facts->family == QL_FAMILY_FLOAT ||
+           (value >= least && value <= most && value == trunc(value));
 }
 
-/* Returns where the next value goes. */
-static char *
-store_values(struct ql_cursor *c, enum ql_datatype datatype, char *to)
+/* Returns the index of the next value. */
+static size_t
+store_values(struct ql_cursor *c, enum ql_datatype datatype, void *data, size_t index)
 {
     if (ql_cursor_peek(c) == QL_JSON_ARRAY) {
         for (ql_cursor_open_array(c, "data"); ql_cursor_element(c);)
-            to = store_values(c, datatype, to);
-        return to;
+            index = store_values(c, datatype, data, index);
+        return index;
     }
 
-    const struct ql_datatype_facts *facts = &ql_datatypes[datatype];
     const char *at = c->position.at;
     double value = ql_cursor_number(c, "each value");
-    union element element = {0};
 
-    if (ql_datatype_is_float(datatype))
-        element = float_element(datatype, value);
-    else if (!integer_element(facts, value, &element))
+    if (holds(&ql_datatypes[datatype], value))
+        ql_element_put(&(struct ql_tensor){.datatype = datatype}, data, index, value);
+    else
         ql_cursor_fail(c, at, QNNLINT_ERROR_INPUT, "%.*s is not a value of %s",
-                       (int)(c->position.at - at), at, facts->name);
-    return mempcpy(to, &element, (facts->bits + 7U) / 8);
+                       (int)(c->position.at - at), at, ql_datatypes[datatype].name);
+    return index + 1;
 }
 
 /* Dumps write null or empty arrays for what they cannot print: those values stay unknown. */
@@ -125,7 +86,7 @@ store(struct ql_reader *r, struct ql_position start, const struct census *census
     char *data = ql_read_alloc(r, census->count, (ql_datatypes[tensor->datatype].bits + 7U) / 8);
     if (data) {
         c->position = start;
-        store_values(c, tensor->datatype, data);
+        store_values(c, tensor->datatype, data, 0);
     }
     tensor->data = data;
 }

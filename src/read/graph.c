@@ -3,7 +3,7 @@
 
 #include "model/error.h"
 #include "model/index.h"
-#include "read/json_file.h"
+#include "read/file.h"
 #include "read/lookalike.h"
 #include "read/reader.h"
 

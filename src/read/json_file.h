@@ -1,34 +1,10 @@
-/* Reads files and standard input, and parses JSON documents that are small enough to hold whole. */
+/* JSON documents that are small enough to hold whole. The path "-" is standard input. */
 #ifndef QL_READ_JSON_FILE_H
 #define QL_READ_JSON_FILE_H
-
-#include <stdbool.h>
-#include <stddef.h>
 
 #include <jansson.h>
 
 #include <qnnlint/common.h>
-
-struct ql_file {
-    const char *name; /* for messages: the path, or "<stdin>" */
-    char *bytes;      /* `size` of them and then a NUL; the caller frees them */
-    size_t size;
-};
-
-/* The path "-" is standard input. A file of more than `limit` bytes is refused. */
-bool ql_file_read(const char *path, size_t limit, struct ql_file *file,
-                  struct qnnlint_error *error);
-
-/* The same, but `screen` sees the first few KiB and may refuse the file before the rest is read. */
-bool ql_file_read_screened(const char *path, size_t limit,
-                           bool (*screen)(const struct ql_file *head, struct qnnlint_error *error),
-                           struct ql_file *file, struct qnnlint_error *error);
-
-/* The refusal of a file past its limit. Returns false. */
-bool ql_fail_size(const char *name, size_t limit, struct qnnlint_error *error);
-
-/* Steps over a UTF-8 byte-order mark. Refuses UTF-16 and UTF-32, saying so. */
-bool ql_text_start(const char *name, const char **bytes, size_t *size, struct qnnlint_error *error);
 
 /*
  * Both give a new reference to an object or array, or NULL. Broken JSON and a repeated key are

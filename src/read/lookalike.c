@@ -4,7 +4,7 @@
 
 #include "model/error.h"
 #include "model/text.h"
-#include "read/json_file.h"
+#include "read/file.h"
 
 enum {
     HEAD_BYTES = 512

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "read/file.h"
 #include "read/json_file.h"
 #include "support/allocation.h"
 #include "support/graph_text.h"

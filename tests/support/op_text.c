@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "model/arena.h"
-#include "model/half.h"
+#include "model/element.h"
 #include "tables/opdef.h"
 
 enum {
@@ -98,29 +98,6 @@ parse_numbers(const char *text)
 }
 
 static void
-store(void *data, enum ql_datatype datatype, size_t index, double value)
-{
-    unsigned bits = ql_datatypes[datatype].bits;
-
-    if (datatype == QL_FLOAT_64)
-        ((double *)data)[index] = value;
-    else if (datatype == QL_FLOAT_32)
-        ((float *)data)[index] = (float)value;
-    else if (datatype == QL_FLOAT_16)
-        ((uint16_t *)data)[index] = ql_half_from_float((float)value);
-    else if (datatype == QL_BFLOAT_16)
-        ((uint16_t *)data)[index] = ql_bfloat_from_float((float)value);
-    else if (bits == 64)
-        ((int64_t *)data)[index] = (int64_t)value;
-    else if (bits == 32)
-        ((uint32_t *)data)[index] = (uint32_t)(int64_t)value;
-    else if (bits == 16)
-        ((uint16_t *)data)[index] = (uint16_t)(int64_t)value;
-    else
-        ((uint8_t *)data)[index] = (uint8_t)(int64_t)value;
-}
-
-static void
 set_data(struct ql_tensor *tensor, const struct numbers *numbers)
 {
     uint64_t count = ql_tensor_elements(tensor);
@@ -129,7 +106,8 @@ set_data(struct ql_tensor *tensor, const struct numbers *numbers)
     REQUIRE(numbers->count == count || numbers->count == 1, "%s has the wrong number of values",
             tensor->name);
     for (size_t i = 0; i < count; i++)
-        store(data, tensor->datatype, i, numbers->items[i % numbers->count]);
+        ql_element_put(&(struct ql_tensor){.datatype = tensor->datatype}, data, i,
+                       numbers->items[i % numbers->count]);
     tensor->role = QL_ROLE_STATIC;
     tensor->data = numbers->marked ? NULL : data;
 }
