@@ -1,12 +1,8 @@
-api_sources = []
-api_sources += files('baseline.c', 'finding.c', 'gate.c', 'graph.c', 'op.c', 'op_check.c', 'report.c',
-                     'result.c', 'tensor.c', 'version.c')
-api_sources += files('capability.c', 'explain.c', 'soc.c', 'target.c')
-
-api_sources += files('support.c')
-
+api_sources = files(
+  'baseline.c', 'capability.c', 'explain.c', 'finding.c', 'gate.c', 'graph.c', 'op.c', 'op_check.c',
+  'report.c', 'result.c', 'soc.c', 'support.c', 'target.c', 'tensor.c', 'version.c',
+)
 api_uses = [read_dep, lint_dep, report_dep]
-
 api_lib = static_library('api', api_sources, dependencies: api_uses, pic: true)
 api_dep = declare_dependency(link_with: api_lib, dependencies: api_uses)
 

@@ -1,10 +1,12 @@
+# The built-in op package, which is also a library of its own, and the rest of a backend.
+builtin_sources = files('builtin.c', 'judge.c', 'log.c', 'object.c', 'record.c')
+backend_sources = files(
+  'backend.c', 'context.c', 'device.c', 'execute.c', 'finalize.c', 'graph.c', 'interface.c',
+  'node.c', 'packages.c', 'tensor.c',
+)
 backend_uses = [qnn_dep, rules_dep, json_dep, threads]
-builtin_lib = static_library('builtin', files('builtin.c', 'judge.c', 'log.c', 'object.c', 'record.c'),
-                             dependencies: backend_uses, pic: true)
-backend_lib = static_library('backend',
-  files('backend.c', 'context.c', 'device.c', 'execute.c', 'finalize.c', 'graph.c', 'interface.c',
-        'node.c', 'packages.c', 'tensor.c'),
-  dependencies: backend_uses, pic: true)
+builtin_lib = static_library('builtin', builtin_sources, dependencies: backend_uses, pic: true)
+backend_lib = static_library('backend', backend_sources, dependencies: backend_uses, pic: true)
 
 # The executor is found beside the library that needs it, in the build tree as when installed.
 executor_link = []

@@ -1,12 +1,15 @@
-cli_sources = files('main.c', 'command.c', 'json.c', 'terminal.c')
-cli_sources += files('check.c', 'check_file.c', 'check_paths.c', 'check_request.c')
-cli_sources += files('caps.c', 'explain.c', 'explain_log.c', 'ops.c', 'ops_text.c', 'socs.c')
-cli_sources += files('run.c', 'run_inputs.c', 'run_outputs.c', 'run_tensors.c')
-cli_sources += files('ask.c', 'confirm.c', 'custom_ops.c', 'handover.c', 'library.c', 'op_listing.c')
-cli_sources += files('front_end.c', 'onnx.c', 'onnx_confirm.c', 'onnx_load.c', 'onnx_options.c',
-                     'python.c')
-
-cli_deps = [api_dep, client_dep, threads]
+cli_sources = files(
+  'command.c', 'json.c', 'main.c', 'terminal.c',
+  'check/check.c', 'check/confirm.c', 'check/file.c', 'check/op_listing.c', 'check/paths.c',
+  'check/request.c',
+  'facts/caps.c', 'facts/explain.c', 'facts/explain_log.c', 'facts/ops.c', 'facts/ops_text.c',
+  'facts/socs.c',
+  'library/ask.c', 'library/custom_ops.c', 'library/handover.c', 'library/library.c',
+  'onnx/confirm.c', 'onnx/front_end.c', 'onnx/load.c', 'onnx/onnx.c', 'onnx/options.c',
+  'onnx/python.c',
+  'run/inputs.c', 'run/outputs.c', 'run/run.c', 'run/tensors.c',
+)
+cli_uses = [api_dep, client_dep, threads]
 
 # The backends and modules are found from the command's own place, so an install can be moved.
 bindir = get_option('bindir')
@@ -24,7 +27,7 @@ endif
 to_python = to_libdir.replace('$ORIGIN', '.') / 'qnnlint/python'
 
 # DT_RPATH, unlike DT_RUNPATH, also holds when a sanitizer makes the dlopen call for us.
-qnnlint = executable('qnnlint', cli_sources, dependencies: cli_deps,
+qnnlint = executable('qnnlint', cli_sources, dependencies: cli_uses,
                      c_args: ['-DQL_WITH_EXECUTOR=@0@'.format(with_executor.to_int()),
                               '-DQL_INSTALLED_PYTHON="@0@"'.format(to_python)],
                      link_args: '-Wl,--disable-new-dtags',

@@ -1,7 +1,9 @@
-client_lib = static_library('client',
-  files('compose.c','input_list.c', 'raw.c', 'session.c', 'weights.c'),
-  dependencies: [qnn_dep, libdl], pic: true)
-client_dep = declare_dependency(link_with: client_lib, dependencies: [qnn_dep, libdl])
+client_sources = files(
+  'compose.c', 'input_list.c', 'raw.c', 'session.c', 'weights.c',
+)
+client_uses = [qnn_dep, libdl]
+client_lib = static_library('client', client_sources, dependencies: client_uses, pic: true)
+client_dep = declare_dependency(link_with: client_lib, dependencies: client_uses)
 
 if with_executor
   tar_source = files('tar.c')

@@ -3,63 +3,27 @@ if not with_executor
 endif
 
 exec_sources = files(
-  'call.c',
-  'convert.c',
-  'executor.c',
-  'large_integers.c',
-  'params.c',
-  'plan.c',
-  'product.c',
-  'run.c',
-  'shape.c',
-)
-kernel_sources = files(
-  'kernels/activation.c',
-  'kernels/attention.c',
-  'kernels/binary.c',
-  'kernels/box_transform.c',
-  'kernels/boxes.c',
-  'kernels/buffer.c',
-  'kernels/colour.c',
-  'kernels/concat.c',
-  'kernels/convolution.c',
-  'kernels/correlation.c',
-  'kernels/detection.c',
-  'kernels/families.c',
-  'kernels/glimpse.c',
-  'kernels/groups.c',
-  'kernels/identity.c',
-  'kernels/indexing.c',
-  'kernels/keypoint.c',
-  'kernels/matmul.c',
-  'kernels/normalization.c',
-  'kernels/options.c',
-  'kernels/ordering.c',
-  'kernels/pad.c',
-  'kernels/patches.c',
-  'kernels/permute.c',
-  'kernels/pooling.c',
-  'kernels/proposals.c',
-  'kernels/random.c',
-  'kernels/recurrent.c',
-  'kernels/reduction.c',
-  'kernels/resize.c',
-  'kernels/roi.c',
-  'kernels/sampling.c',
-  'kernels/signal.c',
-  'kernels/slice.c',
-  'kernels/softmax.c',
-  'kernels/sparse.c',
-  'kernels/unary.c',
+  'call.c', 'convert.c', 'executor.c', 'large_integers.c', 'params.c', 'plan.c', 'product.c',
+  'run.c', 'shape.c',
+  'kernels/activation.c', 'kernels/attention.c', 'kernels/binary.c', 'kernels/box_transform.c',
+  'kernels/boxes.c', 'kernels/buffer.c', 'kernels/colour.c', 'kernels/concat.c',
+  'kernels/convolution.c', 'kernels/correlation.c', 'kernels/detection.c', 'kernels/families.c',
+  'kernels/glimpse.c', 'kernels/groups.c', 'kernels/identity.c', 'kernels/indexing.c',
+  'kernels/keypoint.c', 'kernels/matmul.c', 'kernels/normalization.c', 'kernels/options.c',
+  'kernels/ordering.c', 'kernels/pad.c', 'kernels/patches.c', 'kernels/permute.c',
+  'kernels/pooling.c', 'kernels/proposals.c', 'kernels/random.c', 'kernels/recurrent.c',
+  'kernels/reduction.c', 'kernels/resize.c', 'kernels/roi.c', 'kernels/sampling.c',
+  'kernels/signal.c', 'kernels/slice.c', 'kernels/softmax.c', 'kernels/sparse.c', 'kernels/unary.c',
   'kernels/window.c',
 )
+exec_uses = [model_dep, cblas]
 
 # The conversions at each kernel's edges are only fast when vectorised.
-exec_lib = static_library('exec', exec_sources, kernel_sources,
+exec_lib = static_library('exec', exec_sources,
                           c_args: ['-fno-trapping-math', '-fno-math-errno'],
                           override_options: ['optimization=3'],
-                          dependencies: [model_dep, cblas], pic: true)
-exec_dep = declare_dependency(link_with: exec_lib, dependencies: [model_dep, cblas])
+                          dependencies: exec_uses, pic: true)
+exec_dep = declare_dependency(link_with: exec_lib, dependencies: exec_uses)
 
 executor_module = shared_module('qnnlint-executor', link_whole: exec_lib,
-                                dependencies: [model_dep, cblas], kwargs: installed)
+                                dependencies: exec_uses, kwargs: installed)

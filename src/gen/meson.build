@@ -3,13 +3,11 @@ native_cc = meson.get_compiler('c', native: true)
 libcsv = native_cc.find_library('csv', has_headers: 'csv.h')
 native_libm = native_cc.find_library('m', required: false)
 
-gen_sources = files('generator.c', 'table.c', 'topics.c', 'rules.c')
-gen_sources += files('capabilities.c', 'explanations.c', 'socs.c')
-gen_sources += files('opdefs.c', 'opdef_cells.c')
-gen_sources += files('backends.c', 'predicates.c')
-gen_sources += files('../model/arena.c', '../model/datatype.c', '../model/tensor.c',
-                     '../model/text.c')
-
+gen_sources = files(
+  'backends.c', 'capabilities.c', 'explanations.c', 'generator.c', 'opdef_cells.c', 'opdefs.c',
+  'predicates.c', 'rules.c', 'socs.c', 'table.c', 'topics.c',
+  '../model/arena.c', '../model/datatype.c', '../model/tensor.c', '../model/text.c',
+)
 gen = executable('qnnlint-gen', 'main.c', gen_sources, include_directories: includes,
                  dependencies: [libcsv, native_libm], native: true)
 
@@ -31,16 +29,16 @@ foreach backend : ['cpu', 'dsp', 'gpu', 'hta', 'htp', 'lpai']
 endforeach
 
 # Each topic of topics.c: the data that it reads and the files that it emits.
-topics = {}
-topics += {'rules': [rule_data, ['rule_ids.h', 'rule_table.c']]}
-topics += {'capabilities': [files(data / 'capabilities.csv'),
-                            ['capability_ids.h', 'capability_table.c']]}
-topics += {'opdefs': [[op_data, rule_data, files(data / 'ops/enforcement.csv')],
-                      ['opdef_ids.h', 'opdef_table.c']]}
-topics += {'explanations': [rule_data + files(data / 'statuses.csv', data / 'log_messages.csv'),
-                            ['explanation_tables.c']]}
-topics += {'backends': [[backend_data, op_data, rule_data], ['backend_tables.c']]}
-topics += {'socs': [files(data / 'socs.csv'), ['soc_table.c']]}
+topics = {
+  'rules': [rule_data, ['rule_ids.h', 'rule_table.c']],
+  'capabilities': [files(data / 'capabilities.csv'), ['capability_ids.h', 'capability_table.c']],
+  'opdefs': [[op_data, rule_data, files(data / 'ops/enforcement.csv')],
+             ['opdef_ids.h', 'opdef_table.c']],
+  'explanations': [[rule_data, files(data / 'statuses.csv', data / 'log_messages.csv')],
+                   ['explanation_tables.c']],
+  'socs': [files(data / 'socs.csv'), ['soc_table.c']],
+  'backends': [[backend_data, op_data, rule_data], ['backend_tables.c']],
+}
 
 generators = []
 generated_headers = []

@@ -1,8 +1,7 @@
-lint_sources = []
-lint_sources += files('baseline.c', 'baseline_record.c', 'gate.c', 'pairing.c')
-lint_sources += files('causes.c', 'lint.c', 'macs.c', 'outline.c', 'result.c', 'survey.c',
-                      'twins.c')
-lint_sources += files('diagnosis.c')
-
-lint_lib = static_library('lint', lint_sources, dependencies: rules_dep, pic: true)
-lint_dep = declare_dependency(link_with: lint_lib, dependencies: rules_dep)
+lint_sources = files(
+  'baseline.c', 'baseline_record.c', 'causes.c', 'diagnosis.c', 'gate.c', 'lint.c', 'macs.c',
+  'outline.c', 'pairing.c', 'result.c', 'survey.c', 'twins.c',
+)
+lint_uses = [rules_dep]
+lint_lib = static_library('lint', lint_sources, dependencies: lint_uses, pic: true)
+lint_dep = declare_dependency(link_with: lint_lib, dependencies: lint_uses)

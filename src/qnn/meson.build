@@ -1,3 +1,6 @@
-qnn_lib = static_library('qnn', files('export.c', 'layout.c', 'package.c', 'view.c'),
-                         dependencies: [model_dep, libdl], pic: true)
-qnn_dep = declare_dependency(link_with: qnn_lib, dependencies: [model_dep, libdl])
+qnn_sources = files(
+  'export.c', 'layout.c', 'package.c', 'view.c',
+)
+qnn_uses = [model_dep, libdl]
+qnn_lib = static_library('qnn', qnn_sources, dependencies: qnn_uses, pic: true)
+qnn_dep = declare_dependency(link_with: qnn_lib, dependencies: qnn_uses)

@@ -4,8 +4,8 @@
 #include "model/error.h"
 #include "model/index.h"
 #include "read/file.h"
-#include "read/lookalike.h"
-#include "read/reader.h"
+#include "read/graph/lookalike.h"
+#include "read/graph/reader.h"
 
 struct document {
     struct ql_reader reader;

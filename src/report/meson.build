@@ -16,10 +16,14 @@ foreach macro, names : page_files
     text.replace('\\', '\\\\').replace('?', '\\?').replace('\n', '\\n'))
 endforeach
 
-report_sources = files('digest.c', 'entry.c', 'json_output.c', 'output.c', 'remarks.c', 'report.c',
-                       'table.c', 'words.c')
-report_sources += files('github.c', 'html.c', 'json.c', 'junit.c', 'markdown.c', 'sarif.c', 'text.c')
-report_sources += configure_file(output: 'page_assets.h', configuration: page_assets)
+page_header = configure_file(output: 'page_assets.h', configuration: page_assets)
 
-report_lib = static_library('report', report_sources, dependencies: [lint_dep, json_dep], pic: true)
-report_dep = declare_dependency(link_with: report_lib, dependencies: [lint_dep, json_dep])
+report_sources = files(
+  'digest.c', 'entry.c', 'json_output.c', 'output.c', 'remarks.c', 'report.c', 'table.c', 'words.c',
+  'formats/github.c', 'formats/html.c', 'formats/json.c', 'formats/junit.c', 'formats/markdown.c',
+  'formats/sarif.c', 'formats/text.c',
+)
+report_uses = [lint_dep, json_dep]
+report_lib = static_library('report', report_sources, page_header,
+                            dependencies: report_uses, pic: true)
+report_dep = declare_dependency(link_with: report_lib, dependencies: report_uses)

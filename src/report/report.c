@@ -6,7 +6,7 @@
 
 #include "model/error.h"
 #include "model/text.h"
-#include "report/formats.h"
+#include "report/formats/formats.h"
 
 static const struct {
     const char *name;

@@ -1,9 +1,8 @@
-tables_sources = []
-tables_sources += files('phrase.c', 'rule.c')
-tables_sources += files('capability.c', 'log_message.c', 'name.c', 'soc.c', 'status.c', 'target.c')
-tables_sources += files('opdef.c')
-
-tables_lib = static_library('tables', tables_sources, generated_sources, generated_headers,
-                            dependencies: model_dep, pic: true)
-tables_dep = declare_dependency(link_with: tables_lib, sources: generated_headers,
-                                dependencies: model_dep)
+tables_sources = files(
+  'capability.c', 'log_message.c', 'name.c', 'opdef.c', 'phrase.c', 'rule.c', 'soc.c', 'status.c',
+  'target.c',
+)
+tables_uses = [model_dep, declare_dependency(sources: generated_headers)]
+tables_lib = static_library('tables', tables_sources, generated_sources,
+                            dependencies: tables_uses, pic: true)
+tables_dep = declare_dependency(link_with: tables_lib, dependencies: tables_uses)

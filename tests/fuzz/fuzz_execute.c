@@ -1,7 +1,7 @@
 /* Hands a small graph to the backend libraries: validate each op, finalize, then execute. */
 #include <stdarg.h>
 
-#include "cli/handover.h"
+#include "cli/library/handover.h"
 #include "client/session.h"
 #include "fuzz.h"
 #include "lint/lint.h"

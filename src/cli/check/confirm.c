@@ -1,0 +1,270 @@
+#include "cli/check/confirm.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <qnnlint/qnn_backend.h>
+
+#include "api/graph.h"
+#include "api/target.h"
+#include "cli/check/op_listing.h"
+#include "cli/library/ask.h"
+#include "cli/terminal.h"
+#include "model/error.h"
+#include "model/path.h"
+#include "tables/soc.h"
+
+enum outcome {
+    AGREED,
+    ONLY_IT_REFUSES,
+    ONLY_WE_REFUSE,
+    SETTLED, /* we could not tell, and it could */
+    FAILED,  /* it crashed or hung */
+    SKIPPED,
+    UNASKED,
+    OUTCOME_COUNT,
+};
+
+static const char *const outcome_words[OUTCOME_COUNT] = {
+    [AGREED] = "agree",
+    [ONLY_IT_REFUSES] = "refused only by the library",
+    [ONLY_WE_REFUSE] = "refused only by qnnlint",
+    [SETTLED] = "unknown to qnnlint",
+    [FAILED] = "crashed or hung the library",
+    [SKIPPED] = "skipped (the file lost their encodings or parameters)",
+    [UNASKED] = "not judged by the library",
+};
+
+enum {
+    MOST_LISTED = 20 /* without --verbose, which also lists nodes that are alike */
+};
+
+struct comparison {
+    const struct ql_confirmation *confirmation;
+    const struct ql_graph *graph;
+    const struct ql_replies *replies;
+    struct ql_result *result;
+    const struct ql_finding **our_reasons; /* for each node, its worst finding of the engine's */
+    bool chip_is_the_users;
+    size_t counts[OUTCOME_COUNT];
+    size_t unlisted;
+    size_t listed_count;
+    size_t listed[MOST_LISTED];
+};
+
+/* The library sees one node at a time, so it cannot see these. */
+static bool
+is_about_the_graph(const struct ql_finding *finding)
+{
+    static const enum ql_rule_id rules[] = {QL_RULE_WRITTEN_TWICE, QL_RULE_UNWRITTEN_INPUT,
+                                            QL_RULE_CYCLE};
+
+    for (size_t i = 0; i < QL_COUNT(rules); i++) {
+        if (strcmp(finding->rule, ql_rules[rules[i]].id) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void
+find_our_reasons(struct comparison *c)
+{
+    for (size_t i = 0; i < c->result->finding_count; i++) {
+        const struct ql_finding *finding = &c->result->findings[i];
+
+        if (finding->node_index == QL_NO_NODE || is_about_the_graph(finding))
+            continue;
+
+        const struct ql_finding **reason = &c->our_reasons[finding->node_index];
+        if (finding->severity >= QNNLINT_SEVERITY_UNKNOWN &&
+            (!*reason || finding->severity > (*reason)->severity))
+            *reason = finding;
+    }
+}
+
+static enum outcome
+outcome_of(const struct comparison *c, size_t node)
+{
+    struct ql_reply reply = c->replies->items[node];
+    const struct ql_finding *ours = c->our_reasons[node];
+    bool custom = ql_op_is_custom(&c->graph->nodes[node].op);
+
+    if (reply.kind == QL_REPLY_CRASHED || reply.kind == QL_REPLY_HUNG)
+        return FAILED;
+    if (reply.kind == QL_REPLY_LOST)
+        return SKIPPED;
+    if (reply.kind == QL_REPLY_NOT_ASKED || reply.status == QNN_BACKEND_ERROR_NOT_SUPPORTED ||
+        (custom && reply.status))
+        return UNASKED;
+    if (ours && ours->severity == QNNLINT_SEVERITY_UNKNOWN)
+        return reply.status ? ONLY_IT_REFUSES : SETTLED;
+    if (!ours == !reply.status)
+        return AGREED;
+    return ours ? ONLY_WE_REFUSE : ONLY_IT_REFUSES;
+}
+
+static bool
+are_alike(const struct comparison *c, size_t a, size_t b)
+{
+    const struct ql_finding *const *ours = c->our_reasons;
+
+    return outcome_of(c, a) == outcome_of(c, b) &&
+           strcmp(c->graph->nodes[a].op.type, c->graph->nodes[b].op.type) == 0 &&
+           (ours[a] ? ours[a]->rule : NULL) == (ours[b] ? ours[b]->rule : NULL);
+}
+
+static bool
+deserves_listing(struct comparison *c, size_t node)
+{
+    if (c->confirmation->verbose)
+        return true;
+    for (size_t i = 0; i < c->listed_count; i++) {
+        if (are_alike(c, c->listed[i], node))
+            return false;
+    }
+    if (c->listed_count == MOST_LISTED)
+        return false;
+    c->listed[c->listed_count++] = node;
+    return true;
+}
+
+static void
+list_node(const struct comparison *c, size_t node)
+{
+    FILE *stream = c->confirmation->stream;
+    const struct ql_finding *ours = c->our_reasons[node];
+    const struct ql_text *log = &c->replies->logs[node];
+
+    fputc('\n', stream);
+    ql_list_op(stream, &c->graph->nodes[node].op);
+    if (ours) {
+        ql_list_line(stream, "qnnlint", "%s[%s]: %s",
+                     ours->severity == QNNLINT_SEVERITY_ERROR ? "error" : "unknown", ours->rule,
+                     ours->message);
+    } else {
+        ql_list_line(stream, "qnnlint", "accepted it");
+    }
+    ql_list_line(stream, "library", "%s%s%s",
+                 ql_reply_describe(c->replies->items[node], &(struct ql_text){0}),
+                 log->length ? ": " : "", log->chars);
+}
+
+static void
+list_differences(struct comparison *c)
+{
+    FILE *stream = c->confirmation->stream;
+
+    for (size_t node = 0; node < c->graph->node_count; node++) {
+        enum outcome outcome = outcome_of(c, node);
+
+        c->counts[outcome]++;
+        if (outcome == AGREED || outcome >= SKIPPED)
+            continue;
+        if (deserves_listing(c, node))
+            list_node(c, node);
+        else
+            c->unlisted++;
+    }
+    if (c->unlisted)
+        fprintf(stream, "\n... and %zu more; --verbose lists every node\n", c->unlisted);
+    fprintf(stream, "\n%zu of %zu nodes agree", c->counts[AGREED], c->graph->node_count);
+    for (enum outcome outcome = AGREED + 1; outcome < OUTCOME_COUNT; outcome++) {
+        if (c->counts[outcome])
+            fprintf(stream, "; %zu %s", c->counts[outcome], outcome_words[outcome]);
+    }
+    fputs(".\n", stream);
+}
+
+/* Adding a finding may move the others, so the outcomes are settled before any is added. */
+static bool
+add_findings(const struct comparison *c)
+{
+    enum outcome *outcomes = calloc(c->graph->node_count + 1, sizeof *outcomes);
+    bool ok = outcomes;
+
+    for (size_t node = 0; ok && node < c->graph->node_count; node++)
+        outcomes[node] = outcome_of(c, node);
+    for (size_t node = 0; ok && node < c->graph->node_count; node++) {
+        if (outcomes[node] != ONLY_IT_REFUSES && outcomes[node] != FAILED)
+            continue;
+
+        const struct ql_text *log = &c->replies->logs[node];
+        bool decisive = outcomes[node] == ONLY_IT_REFUSES && c->chip_is_the_users;
+        const struct ql_fault fault = {
+            .rule = QL_RULE_CONFIRM,
+            .severity = decisive ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_WARNING,
+            .message = QL_TEXT("the SDK's library %s",
+                               ql_reply_describe(c->replies->items[node], &(struct ql_text){0})),
+            .actual = log->length ? log->chars : NULL,
+            .source = QL_TEXT("%s %s", ql_path_name(c->confirmation->library),
+                              c->replies->build_id.chars),
+        };
+        ok = ql_result_add_fault(c->result, &fault, &c->graph->nodes[node], (uint32_t)node);
+    }
+    free(outcomes);
+    return ok && ql_result_settle(c->result);
+}
+
+bool
+ql_confirmation_start(struct ql_confirmation *confirmation, const char *build_id,
+                      const struct qnnlint_target *target, const char *file)
+{
+    if (!confirmation->stream)
+        confirmation->stream = open_memstream(&confirmation->text, &confirmation->size);
+
+    FILE *stream = confirmation->stream;
+    if (!stream)
+        return false;
+    fputs("\nqnnlint " QNNLINT_VERSION " beside the SDK's library\n", stream);
+    ql_list_line(stream, "library", "%s%s%s", confirmation->library, *build_id ? " " : "",
+                 build_id);
+    ql_list_line(stream, "target", "%s%s", qnnlint_target_spec(target),
+                 ql_library_has_chip(&target->target)
+                     ? ""
+                     : QL_TEXT(", which the library was given as %s",
+                               ql_library_chip(&target->target)->name));
+    ql_list_line(stream, "graph", "%s", file);
+    return true;
+}
+
+bool
+ql_confirm(struct ql_confirmation *confirmation, const struct qnnlint_graph *graph,
+           const struct qnnlint_target *target, const struct ql_op_packages *packages,
+           struct qnnlint_result *result, struct qnnlint_error *error)
+{
+    const struct ql_question question = {.library = confirmation->library,
+                                         .target = &target->target,
+                                         .packages = packages,
+                                         .graph = &graph->graph};
+    struct ql_replies *replies = ql_ask(&question, error);
+
+    if (!replies)
+        return false;
+
+    struct comparison c = {
+        .confirmation = confirmation,
+        .graph = &graph->graph,
+        .replies = replies,
+        .result = &result->result,
+        .our_reasons = calloc(graph->graph.node_count + 1, sizeof *c.our_reasons),
+        .chip_is_the_users = ql_library_has_chip(&target->target),
+    };
+    bool ok = c.our_reasons && ql_confirmation_start(confirmation, replies->build_id.chars, target,
+                                                     graph->graph.file);
+    if (ok) {
+        find_our_reasons(&c);
+        list_differences(&c);
+        ok = add_findings(&c) && fflush(confirmation->stream) == 0;
+    }
+    free(c.our_reasons);
+    ql_replies_free(replies);
+    return ok || ql_fail_memory(error);
+}
+
+void
+ql_confirmation_finish(struct ql_confirmation *confirmation, FILE *stream)
+{
+    if (confirmation->stream && fclose(confirmation->stream) == 0)
+        fputs(confirmation->text, stream);
+    free(confirmation->text);
+}

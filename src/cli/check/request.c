@@ -1,0 +1,212 @@
+/* Turns the command line and the configuration into targets, a gate and outputs. Flags win. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/check/check.h"
+#include "model/policy.h"
+#include "model/text.h"
+#include "report/report.h"
+
+/* What waits until the configuration is read. NULL where the flag was not given. */
+struct flags {
+    size_t target_count;
+    const char **targets;
+    const char *config;
+    bool no_config;
+    const char *fail_on;
+    const char *baseline;
+    const char *max_fallback;
+    const char *max_partitions;
+};
+
+static bool
+set_format(struct ql_check_output *output, const char *name)
+{
+    enum ql_report_format format;
+    struct qnnlint_error error;
+
+    if (!ql_report_format_parse(name, &format, &error))
+        return QL_REFUSE("%s", error.message);
+    output->format = ql_report_format_name(format);
+    return true;
+}
+
+static bool
+set_path(struct ql_check_output *output, const char *path)
+{
+    output->path = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ? NULL : path;
+    return *path || QL_REFUSE("the name of the file for a report is empty");
+}
+
+static bool
+add_report(struct ql_check *check, const char *value)
+{
+    struct ql_check_output output;
+    const char *equals = strchr(value, '=');
+
+    if (!equals)
+        return QL_REFUSE("--report takes FORMAT=FILE, like sarif=out.sarif, not '%s'", value);
+    if (!set_format(&output, QL_TEXT("%.*s", (int)(equals - value), value)) ||
+        !set_path(&output, equals + 1))
+        return false;
+    check->outputs[check->output_count++] = output;
+    return true;
+}
+
+static bool
+read_option(struct ql_check *check, struct flags *flags, int option)
+{
+    switch (option) {
+    case QL_CHECK_TARGET:
+        flags->targets[flags->target_count++] = optarg;
+        /* An unset variable in a pipeline would otherwise check the default target, and pass. */
+        return optarg[strspn(optarg, " \t")] || QL_REFUSE("the target is empty");
+    case QL_CHECK_FORMAT:
+        return set_format(&check->outputs[0], optarg);
+    case QL_CHECK_OUTPUT:
+        return set_path(&check->outputs[0], optarg);
+    case QL_CHECK_REPORT:
+        return add_report(check, optarg);
+    case QL_CHECK_VERBOSE:
+        check->verbose = check->confirmation.verbose = true;
+        return true;
+    case QL_CHECK_CONFIRM:
+        check->confirmation.library = optarg;
+        return *optarg || QL_REFUSE("--confirm is empty");
+    case QL_CHECK_OP_PACKAGE:
+        return ql_op_packages_add(&check->packages, optarg);
+    case QL_CHECK_DIM:
+        return ql_onnx_options_add_dim(&check->onnx, optarg);
+    case QL_CHECK_PROVIDER_OPTION:
+        return ql_onnx_options_add_provider_option(&check->onnx, optarg);
+    case QL_CHECK_FAIL_ON:
+        flags->fail_on = optarg;
+        return true;
+    case QL_CHECK_BASELINE:
+        flags->baseline = optarg;
+        return true;
+    case QL_CHECK_UPDATE_BASELINE:
+        check->updates_baseline = true;
+        return true;
+    case QL_CHECK_MAX_FALLBACK:
+        flags->max_fallback = optarg;
+        return true;
+    case QL_CHECK_MAX_PARTITIONS:
+        flags->max_partitions = optarg;
+        return true;
+    case QL_CHECK_CONFIG:
+    case QL_CHECK_NO_CONFIG:
+        flags->no_config = option == QL_CHECK_NO_CONFIG;
+        flags->config = flags->no_config ? NULL : optarg;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool
+set_fail_on(struct qnnlint_gate *gate, const char *typed)
+{
+    static const char *const names[] = {"error", "unknown", "warning", NULL};
+    static const enum qnnlint_severity severities[] = {
+        QNNLINT_SEVERITY_ERROR, QNNLINT_SEVERITY_UNKNOWN, QNNLINT_SEVERITY_WARNING};
+    int choice = ql_choose("--fail-on", typed, names);
+
+    if (choice >= 0)
+        qnnlint_gate_set_fail_on(gate, severities[choice]);
+    return choice >= 0;
+}
+
+static bool
+set_budget(struct qnnlint_gate *gate, void (*set)(struct qnnlint_gate *, size_t), const char *flag,
+           const char *typed)
+{
+    if (!typed)
+        return true;
+
+    unsigned long long budget = strtoull(typed, NULL, 10);
+    if (!*typed || typed[strspn(typed, "0123456789")] || budget > QL_MAX_BUDGET)
+        return QL_REFUSE("%s must be a whole number from 0 to %d, not '%s'", flag, QL_MAX_BUDGET,
+                         typed);
+    set(gate, (size_t)budget);
+    return true;
+}
+
+static bool
+make_gate(struct ql_check *check, const struct flags *flags)
+{
+    struct qnnlint_error error;
+    struct qnnlint_gate *gate = flags->config      ? qnnlint_gate_load_config(flags->config, &error)
+                                : flags->no_config ? qnnlint_gate_new(&error)
+                                                   : qnnlint_gate_find_config(".", &error);
+
+    check->gate = gate;
+    if (!gate || (flags->baseline && !qnnlint_gate_set_baseline(gate, flags->baseline, &error)))
+        return QL_REFUSE("%s", error.message);
+    if (check->updates_baseline && !qnnlint_gate_baseline(gate))
+        return QL_REFUSE("--update-baseline needs --baseline FILE");
+    return (!flags->fail_on || set_fail_on(gate, flags->fail_on)) &&
+           set_budget(gate, qnnlint_gate_set_max_fallback, "--max-fallback", flags->max_fallback) &&
+           set_budget(gate, qnnlint_gate_set_max_partitions, "--max-partitions",
+                      flags->max_partitions);
+}
+
+/* `origin` is the configuration that named the target, or NULL. */
+static bool
+add_target(struct ql_check *check, const char *spec, const char *origin)
+{
+    struct qnnlint_error error;
+    struct qnnlint_target *target = qnnlint_target_new(spec, &error);
+
+    if (!target && origin)
+        return QL_REFUSE("%s: targets: %s", origin, error.message);
+    if (!target)
+        return QL_REFUSE("%s", error.message);
+    check->target_specs[check->target_count] = spec;
+    check->targets[check->target_count++] = target;
+    return true;
+}
+
+static bool
+make_targets(struct ql_check *check, const struct flags *flags)
+{
+    size_t count = flags->target_count;
+    const char *origin = count ? NULL : qnnlint_gate_config(check->gate);
+
+    while (origin && qnnlint_gate_target(check->gate, count))
+        count++;
+    check->targets = ql_arena_alloc(&check->arena, count + 1, sizeof *check->targets);
+    check->target_specs = ql_arena_alloc(&check->arena, count + 1, sizeof *check->target_specs);
+    if (!check->targets || !check->target_specs)
+        return QL_REFUSE("out of memory");
+    for (size_t i = 0; i < count; i++) {
+        if (!add_target(check, origin ? qnnlint_gate_target(check->gate, i) : flags->targets[i],
+                        origin))
+            return false;
+    }
+    return count > 0 || add_target(check, "htp", NULL);
+}
+
+bool
+ql_check_read_request(struct ql_check *check, const struct ql_command *command, int argc,
+                      char **argv)
+{
+    struct flags flags = {.targets = ql_arena_alloc(&check->arena, (size_t)argc, sizeof(char *))};
+    int option;
+
+    check->outputs = ql_arena_alloc(&check->arena, (size_t)argc, sizeof *check->outputs);
+    if (!check->outputs || !flags.targets)
+        return QL_REFUSE("out of memory");
+    check->outputs[check->output_count++].format = "text";
+    while ((option = ql_next_option(command, argc, argv)) != QL_OPTION_END) {
+        if (!read_option(check, &flags, option))
+            return false;
+    }
+    check->files = argv + optind;
+    check->file_count = (size_t)(argc - optind);
+    if (!check->file_count) {
+        ql_usage_error(command, "name a graph to check, or - for standard input");
+        return false;
+    }
+    return make_gate(check, &flags) && make_targets(check, &flags);
+}

@@ -1,0 +1,95 @@
+#include "cli/facts/explain_log.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "lint/diagnosis.h"
+
+static void
+print_quote(const char *name, const struct ql_log_quote *quote)
+{
+    fputs("    --> ", stdout);
+    ql_print_safely(stdout, name);
+    printf(":%zu: ", quote->line);
+    ql_print_safely(stdout, quote->text.chars);
+    putchar('\n');
+}
+
+static void
+print_nodes(const struct ql_log_cause *cause)
+{
+    for (size_t i = 0; i < cause->node_count && i < QL_DIAGNOSIS_NAMED_NODES; i++) {
+        fputs(i ? ", " : "  nodes ", stdout);
+        ql_print_safely(stdout, cause->nodes[i].chars);
+    }
+    if (cause->node_count > QL_DIAGNOSIS_NAMED_NODES)
+        printf(" and %zu more", cause->node_count - QL_DIAGNOSIS_NAMED_NODES);
+    if (cause->node_count)
+        putchar('\n');
+}
+
+static void
+print_cause(const char *name, const struct ql_log_cause *cause)
+{
+    const struct ql_status *status = cause->status;
+    bool only_status = cause->message->kind == QL_LOG_STATUS;
+    struct ql_text headline = {0};
+
+    ql_text_add(&headline, "%s", only_status ? status->meaning : cause->meaning.chars);
+    if (cause->failures > 1)
+        ql_text_add(&headline, " (%zu times)", cause->failures);
+    fputs(ql_style(stdout, QL_STYLE_BOLD), stdout);
+    ql_print_folded(stdout, 0, headline.chars);
+    fputs(ql_style(stdout, QL_STYLE_PLAIN), stdout);
+    print_quote(name, &cause->first);
+    print_nodes(cause);
+    if (status)
+        printf(" status %u (0x%x), %s\n", status->code, status->code, status->names[0]);
+    if (cause->message->rule)
+        printf("   rule %s\n", cause->message->rule);
+
+    const char *advice = only_status ? status->advice : cause->message->advice;
+    if (advice)
+        ql_print_folded(stdout, printf("    fix "), advice);
+    putchar('\n');
+}
+
+static void
+print_diagnosis(const char *name, const struct ql_diagnosis *diagnosis)
+{
+    for (size_t i = 0; i < diagnosis->cause_count; i++)
+        print_cause(name, &diagnosis->causes[i]);
+    if (diagnosis->unexplained_count) {
+        printf("Not explained: %zu error line%s, starting with\n", diagnosis->unexplained_count,
+               ql_plural(diagnosis->unexplained_count));
+        print_quote(name, &diagnosis->first_unexplained);
+        putchar('\n');
+    }
+    printf("%s known cause%s of failure in %zu line%s.\n",
+           diagnosis->cause_count ? QL_TEXT("%zu", diagnosis->cause_count) : "No",
+           diagnosis->cause_count > 1 ? "s" : "", diagnosis->line_count,
+           ql_plural(diagnosis->line_count));
+}
+
+int
+ql_explain_log(const char *path)
+{
+    bool piped = strcmp(path, "-") == 0;
+    const char *name = piped ? "<stdin>" : path;
+    FILE *log = piped ? stdin : fopen(path, "rb");
+    struct qnnlint_error error;
+
+    if (!log)
+        return ql_complain("%s: %s", path, strerror(errno));
+
+    struct ql_diagnosis *diagnosis = ql_diagnose(log, name, &error);
+    fclose(log);
+    if (!diagnosis)
+        return ql_complain("%s", error.message);
+    print_diagnosis(name, diagnosis);
+    free(diagnosis);
+    return QL_EXIT_PASSED;
+}

@@ -1,0 +1,13 @@
+/* What a graph from a file lacks before a backend library can take it. */
+#ifndef QL_CLI_LIBRARY_HANDOVER_H
+#define QL_CLI_LIBRARY_HANDOVER_H
+
+#include "model/graph.h"
+
+/* Names a parameter or tensor of the op whose numbers the file did not record, or gives NULL. */
+const char *ql_op_lost_part(const struct ql_op *op);
+
+/* Gives parameters that were written as plain numbers the datatypes of the op's definition. */
+bool ql_op_type_params(struct ql_op *op, struct ql_arena *arena);
+
+#endif

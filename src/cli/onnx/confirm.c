@@ -1,0 +1,156 @@
+/* --confirm for an ONNX model: loads it on the other library too, and compares the placements. */
+#include <string.h>
+
+#include "api/target.h"
+#include "cli/check/op_listing.h"
+#include "cli/onnx/onnx.h"
+#include "lint/result.h"
+#include "model/error.h"
+#include "model/index.h"
+#include "model/path.h"
+
+enum {
+    MOST_LISTED = 10 /* on each side, without --verbose */
+};
+
+struct comparison {
+    const struct ql_confirmation *confirmation;
+    struct ql_result *result;
+    const struct ql_onnx_outcome *theirs;
+    enum qnnlint_severity severity; /* of a node that only the library refuses */
+};
+
+static bool
+add_finding(const struct comparison *c, struct ql_finding finding)
+{
+    finding.rule = ql_rules[QL_RULE_CONFIRM].id;
+    finding.source = ql_path_name(c->confirmation->library);
+    return ql_result_add(c->result, &finding);
+}
+
+static bool
+blame_node(const struct comparison *c, const char *name)
+{
+    const struct ql_outline *outline = c->result->outline;
+    struct ql_finding finding = {.severity = c->severity,
+                                 .node_index = QL_NO_NODE,
+                                 .node = name,
+                                 .message = "with the SDK's library it falls back to the CPU"};
+
+    for (uint32_t i = 0; i < outline->node_count && !finding.onnx_op; i++) {
+        if (strcmp(outline->nodes[i].name, name) == 0) {
+            finding.node_index = i;
+            finding.onnx_op = outline->nodes[i].op;
+        }
+    }
+    return add_finding(c, finding);
+}
+
+/* Lists the nodes that only `side` has on the CPU, and adds their number to `*differences`. */
+static bool
+list_extra(const struct comparison *c, const struct ql_onnx *side, const struct ql_onnx *other,
+           size_t *differences)
+{
+    FILE *stream = c->confirmation->stream;
+    bool is_theirs = side == &c->theirs->onnx;
+    const char *label = is_theirs ? "library" : "qnnlint";
+    struct ql_index others = {0};
+    size_t count = 0;
+    uint32_t number;
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < other->cpu_node_count; i++)
+        ok = ql_index_add(&others, other->cpu_nodes[i], strlen(other->cpu_nodes[i]), &number);
+    for (size_t i = 0; ok && i < side->cpu_node_count; i++) {
+        const char *name = side->cpu_nodes[i];
+
+        if (ql_index_find(&others, name, strlen(name), &number))
+            continue;
+        if (++count <= MOST_LISTED || c->confirmation->verbose)
+            ql_list_line(stream, label, "alone leaves %s on the CPU", name);
+        ok = !is_theirs || blame_node(c, name);
+    }
+    if (count > MOST_LISTED && !c->confirmation->verbose)
+        ql_list_line(stream, label, "and %zu more; --verbose lists every node",
+                     count - MOST_LISTED);
+    *differences += count;
+    ql_index_free(&others);
+    return ok;
+}
+
+static void
+list_side(FILE *stream, const char *label, const struct ql_onnx *onnx, size_t partitions)
+{
+    if (onnx->loads)
+        ql_list_line(stream, label, "%zu of the file's nodes on the CPU; partitions: %zu",
+                     onnx->cpu_node_count, partitions);
+    else
+        ql_list_line(stream, label, "the model does not load%s%s",
+                     onnx->stopped_by ? ", because of " : "",
+                     onnx->stopped_by ? onnx->stopped_by : "");
+}
+
+static bool
+compare(const struct comparison *c)
+{
+    FILE *stream = c->confirmation->stream;
+    const struct ql_onnx *ours = &c->result->onnx;
+    const struct ql_onnx *theirs = &c->theirs->onnx;
+    size_t differences =
+        ours->loads != theirs->loads || c->result->summary.partitions != c->theirs->partitions;
+    bool ok = true;
+
+    fputc('\n', stream);
+    list_side(stream, "qnnlint", ours, c->result->summary.partitions);
+    list_side(stream, "library", theirs, c->theirs->partitions);
+    if (ours->loads && theirs->loads) {
+        ok = list_extra(c, theirs, ours, &differences) && list_extra(c, ours, theirs, &differences);
+    } else if (ours->loads) {
+        const struct ql_finding *failure = c->theirs->finding_count ? c->theirs->findings : NULL;
+
+        ok = add_finding(c, (struct ql_finding){
+                                .severity = c->severity,
+                                .node_index = QL_NO_NODE,
+                                .node = theirs->stopped_by,
+                                .message = "with the SDK's library the model does not load",
+                                .actual = failure ? failure->actual : NULL,
+                            });
+    }
+    fprintf(stream, "\nThe two %s.\n", differences ? "differ" : "agree");
+    return ok;
+}
+
+static bool
+note_crash(const struct comparison *c, const char *how)
+{
+    ql_list_line(c->confirmation->stream, "library", "%s", how);
+    return add_finding(c, (struct ql_finding){.severity = QNNLINT_SEVERITY_WARNING,
+                                              .node_index = QL_NO_NODE,
+                                              .message = "the SDK's library crashed",
+                                              .actual = how});
+}
+
+bool
+ql_onnx_confirm(struct ql_confirmation *confirmation, const struct ql_onnx_job *job,
+                struct ql_result *result, struct qnnlint_error *error)
+{
+    struct ql_onnx_outcome theirs;
+    struct ql_arena arena = {0};
+    const struct comparison c = {
+        .confirmation = confirmation,
+        .result = result,
+        .theirs = &theirs,
+        .severity = ql_library_has_chip(&job->target->target) ? QNNLINT_SEVERITY_ERROR
+                                                              : QNNLINT_SEVERITY_WARNING,
+    };
+    bool crashed;
+    bool ok = ql_onnx_load(job, confirmation->library, &arena, &theirs, &crashed, error) || crashed;
+
+    if (ok)
+        ok = (ql_confirmation_start(confirmation, "", job->target, job->name) &&
+              (crashed ? note_crash(&c, error->message) : compare(&c)) &&
+              ql_result_settle(result) && fflush(confirmation->stream) == 0) ||
+             ql_fail_memory(error);
+    ql_arena_free(&arena);
+    return ok;
+}

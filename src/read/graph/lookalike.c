@@ -1,0 +1,238 @@
+#include "read/graph/lookalike.h"
+
+#include <strings.h>
+
+#include "model/error.h"
+#include "model/text.h"
+#include "read/file.h"
+
+enum {
+    HEAD_BYTES = 512
+};
+
+/* Each description ends a sentence that starts "this is", and goes on to the way out. */
+#define CONVERT "Pass the <model>_net.json that qnn-onnx-converter writes, or the ONNX model"
+#define BESIDE "Pass the <model>_net.json that the converter wrote beside it"
+#define DUMP                                                                                       \
+    "Pass the ONNX model, or the file that the QNN provider's dump_json_qnn_graph option writes"
+
+const char ql_lookalike_onnx_dump[] =
+    "ONNX Runtime's dump of its ONNX input, not a QNN graph. " DUMP;
+
+static const char dlc[] = "a DLC container, not a JSON graph. Write its graph out with "
+                          "qairt-dlc-to-json, or pass the ONNX model";
+static const char source_model[] = "a model in a training framework's format, not a QNN graph. "
+                                   "Pass the <model>_net.json that a QNN converter makes from it";
+const char ql_lookalike_htp_graph[] = "a dump of HTP's internal graph, not a QNN graph. " CONVERT;
+static const char context_info[] =
+    "the description of a context binary, which lists inputs and outputs but no nodes. " CONVERT;
+static const char htp_config[] = "an HTP configuration, not a graph. It can be the target: "
+                                 "qnnlint check <model>_net.json -t FILE";
+static const char encodings[] =
+    "a file of quantization encodings, not a graph. Give it to the converter as "
+    "--quantization_overrides, and pass the <model>_net.json that it writes";
+static const char profile[] = "an HTP profile, not a graph. " CONVERT;
+static const char compressed[] = "a compressed file, not a JSON graph. Unpack it, or pipe it to "
+                                 "qnnlint check -";
+static const char model_source[] =
+    "the converter's C++ source for a model, not a JSON graph. " BESIDE;
+
+bool
+ql_fail_not_graph(const char *name, const char *lookalike, struct qnnlint_error *error)
+{
+    return ql_fail(error, QNNLINT_ERROR_INPUT, "%s: this is %s", name,
+                   lookalike ? lookalike : "JSON, but it has no \"graph\" object. " CONVERT);
+}
+
+static const char *
+by_signature(const char *bytes, size_t size)
+{
+    static const struct {
+        size_t offset;
+        struct ql_span signature;
+        const char *lookalike;
+    } signatures[] = {
+        {0, QL_SPAN("version https://git-lfs"),
+         "a Git LFS pointer, not the graph itself. Fetch the file with git lfs pull"},
+        {257, QL_SPAN("ustar"),
+         "a tar archive, such as the converter's weights, not a graph. " BESIDE},
+        {0, QL_SPAN("\177ELF"), "a compiled library, not a JSON graph. " CONVERT},
+        {0, QL_SPAN("\x1F\x8B"), compressed},
+        {0, QL_SPAN("\x28\xB5\x2F\xFD"), compressed},
+        {0, QL_SPAN("\3757zXZ"), compressed},
+        {4, QL_SPAN("TFL3"),
+         "a LiteRT model, not a QNN graph. Compile it with --qualcomm_ir_json_dir, and pass the "
+         "JSON file written there"},
+        {4, QL_SPAN("ORTM"), "a model in ONNX Runtime's own format, not a QNN graph. " DUMP},
+    };
+
+    for (size_t i = 0; i < QL_COUNT(signatures); i++) {
+        struct ql_span signature = signatures[i].signature;
+
+        if (size >= signatures[i].offset + signature.length &&
+            memcmp(bytes + signatures[i].offset, signature.chars, signature.length) == 0)
+            return signatures[i].lookalike;
+    }
+    return NULL;
+}
+
+static bool
+has_extension(const char *name, const char *extension)
+{
+    const char *dot = strrchr(name, '.');
+
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+static const char *
+by_extension(const char *name)
+{
+    static const struct {
+        const char *extension;
+        const char *lookalike;
+    } extensions[] = {
+        {"dlc", dlc},
+        {"bin", "a context binary or a file of weights, not a graph. " CONVERT},
+        {"cpp", model_source},
+        {"raw", "a tensor's raw values, not a graph. " CONVERT},
+        {"pt", source_model},
+        {"pth", source_model},
+        {"pb", source_model},
+        {"safetensors", source_model},
+    };
+
+    for (size_t i = 0; i < QL_COUNT(extensions); i++) {
+        if (has_extension(name, extensions[i].extension))
+            return extensions[i].lookalike;
+    }
+    return NULL;
+}
+
+/* A ModelProto starts with field 1, a small IR version, and then the tag of a later field. */
+static bool
+starts_like_onnx(const unsigned char *bytes, size_t size)
+{
+    return size >= 3 && bytes[0] == 0x08 && bytes[1] > 0 && bytes[1] < 64 && bytes[2] &&
+           strchr("\x12\x1A\x22\x28\x32\x3A\x42", bytes[2]);
+}
+
+static bool
+contains(const char *bytes, size_t size, const char *text)
+{
+    return memmem(bytes, size, text, strlen(text)) != NULL;
+}
+
+static const char *
+by_first_bytes(const char *bytes, size_t size, char first)
+{
+    if (size >= 4 && memcmp(bytes, "PK\3\4", 4) == 0)
+        return "a zip archive, such as a DLC, not a JSON graph. Write a DLC's graph out with "
+               "qairt-dlc-to-json, or pass the ONNX model";
+    if (memchr(bytes, '\0', size))
+        return "a binary file, not a JSON graph. " CONVERT;
+    if (first == '/' && contains(bytes, size, "COPYRIGHT HEADER"))
+        return model_source;
+    if (first == '<')
+        return "a web page, not a graph. Download the raw file instead";
+    return first == '[' ? "a list, where a graph is a JSON object. " CONVERT : NULL;
+}
+
+/* The first character that is not white space or part of a byte-order mark; NUL if none. */
+static char
+first_character(const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (!bytes[i] || !strchr(" \t\r\n\xEF\xBB\xBF", bytes[i]))
+            return bytes[i];
+    }
+    return '\0';
+}
+
+bool
+ql_screen_content(const char *name, const char *bytes, size_t size, struct qnnlint_error *error)
+{
+    if (!size)
+        return ql_fail_not_graph(name, "an empty file, not a graph. " CONVERT, error);
+    if (size > HEAD_BYTES)
+        size = HEAD_BYTES;
+
+    char first = first_character(bytes, size);
+    if (first == '{' && !memchr(bytes, '\0', size))
+        return true;
+    if (starts_like_onnx((const unsigned char *)bytes, size))
+        return ql_fail(error, QNNLINT_ERROR_ONNX,
+                       "%s: this is an ONNX model, which only the qnnlint command can check", name);
+
+    const char *lookalike = by_signature(bytes, size);
+    if (!lookalike)
+        lookalike = by_extension(name);
+    if (!lookalike && !ql_text_start(name, &bytes, &size, error))
+        return false;
+    if (!lookalike)
+        lookalike = by_first_bytes(bytes, size, first);
+    return !lookalike || ql_fail_not_graph(name, lookalike, error);
+}
+
+/* Consumes a value. Gives its member `name` if that is a string, "" if not, and NULL if absent. */
+static struct ql_span
+member_of(struct ql_cursor *c, const char *name)
+{
+    struct ql_span found = {NULL, 0};
+    struct ql_span key;
+
+    if (ql_cursor_peek(c) != QL_JSON_OBJECT) {
+        ql_cursor_skip(c);
+        return found;
+    }
+    for (ql_cursor_open_object(c, name); ql_cursor_member(c, &key);) {
+        if (ql_span_is(key, name) && ql_cursor_peek(c) == QL_JSON_STRING) {
+            found = ql_cursor_string(c, name);
+            continue;
+        }
+        if (ql_span_is(key, name))
+            found.chars = "";
+        ql_cursor_skip(c);
+    }
+    return found;
+}
+
+const char *
+ql_lookalike_by_member(struct ql_cursor *c, struct ql_span key)
+{
+    static const struct {
+        const char *key;
+        const char *lookalike;
+    } keys[] = {
+        {"backend_extensions", htp_config},
+        {"devices", htp_config},
+        {"graphs", htp_config},
+        {"activation_encodings", encodings},
+        {"param_encodings", encodings},
+        {"encodings", encodings},
+        {"traceEvents", profile},
+        {"initializers", "ONNX Runtime's log of tensors, not a graph. Pass the file beside it, "
+                         "whose name lacks _tensor_log"},
+        {"subgraph_traces", "ONNX Runtime's trace of ops, not a graph. " DUMP},
+        {"format_version", "a report or baseline of qnnlint's own, not a graph. " CONVERT},
+        {"tensors", "JSON with \"tensors\" at the top. Put \"tensors\" and \"nodes\" inside a "
+                    "\"graph\" object"},
+    };
+
+    if (ql_span_is(key, "header"))
+        return ql_span_is(member_of(c, "artifact_type"), "HTP_GRAPH") ? ql_lookalike_htp_graph
+                                                                      : NULL;
+    if (ql_span_is(key, "info"))
+        return member_of(c, "graphs").chars ? context_info : NULL;
+    if (ql_span_is(key, "data"))
+        return member_of(c, "htp_overall_summary").chars ? profile : NULL;
+    if (ql_span_is(key, "model.cpp") && ql_cursor_peek(c) == QL_JSON_STRING)
+        return ql_span_is(ql_cursor_string(c, "model.cpp"), "htp_graph") ? ql_lookalike_htp_graph
+                                                                         : NULL;
+
+    ql_cursor_skip(c);
+    for (size_t i = 0; i < QL_COUNT(keys); i++) {
+        if (ql_span_is(key, keys[i].key))
+            return keys[i].lookalike;
+    }
+    return NULL;
+}

@@ -1,0 +1,156 @@
+/* One page: the table and the gate as markup, and the rest as data for the scripts in page/. */
+#include "report/formats/formats.h"
+#include "report/json_output.h"
+#include "report/page_assets.h"
+#include "report/remarks.h"
+#include "report/table.h"
+#include "report/words.h"
+#include "tables/rule.h"
+
+static void
+write_table(struct ql_output *out, const struct ql_digest *digest)
+{
+    ql_print(out, "<table id=\"targets\">\n<thead><tr><th>file</th>");
+    for (enum ql_column column = 0; column < QL_COLUMN_COUNT; column++)
+        ql_print(out, "<th>%s</th>", ql_column_titles[column]);
+    ql_print(out, "</tr></thead>\n<tbody>\n");
+    for (size_t i = 0; i < digest->report->result_count; i++) {
+        const struct ql_digest_result *row = &digest->results[i];
+
+        ql_print(out,
+                 "<tr class=\"%s\"><td><label><input type=\"radio\" name=\"result\" "
+                 "aria-label=\"%s on %s\">%s</label></td>",
+                 ql_verdict_name(row->result->verdict), row->result->file, row->label,
+                 row->result->file);
+        for (enum ql_column column = 0; column < QL_COLUMN_COUNT; column++)
+            ql_print(out, "<td>%s</td>", ql_table_cell(row, column, &(struct ql_text){0}));
+        ql_print(out, "</tr>\n");
+    }
+    ql_print(out, "</tbody>\n</table>\n");
+}
+
+/* A node is [name, op, producers]. */
+static void
+write_outline(struct ql_output *out, const struct ql_outline *outline)
+{
+    ql_print(out, "\"nodes\": [");
+    for (size_t i = 0; i < outline->node_count && !out->failure; i++) {
+        const struct ql_outline_node *node = &outline->nodes[i];
+        json_t *producers = json_array();
+
+        for (size_t j = 0; j < node->producer_count; j++)
+            producers = ql_json_push(producers, json_integer(node->producers[j]));
+        ql_json_element(
+            out, i,
+            json_pack("[ooo]", ql_json_string(node->name), ql_json_string(node->op), producers));
+    }
+    ql_print(out, "],\n\"order\": [");
+    for (size_t i = 0; i < outline->node_count; i++)
+        ql_print(out, "%s%zu", i ? "," : "", (size_t)outline->order[i]);
+    ql_print(out, "],\n");
+}
+
+static void
+write_placements(struct ql_output *out, const struct ql_result *result)
+{
+    ql_print(out, "\"verdicts\": [");
+    for (size_t i = 0; i < result->outline->node_count; i++)
+        ql_print(out, "%s%zu", i ? "," : "", (size_t)result->placements[i].verdict);
+    ql_print(out, "],\n\"partitions\": [");
+    for (size_t i = 0; i < result->outline->node_count; i++)
+        ql_print(out, "%s%zu", i ? "," : "", (size_t)result->placements[i].partition);
+    ql_print(out, "],\n");
+}
+
+/* In the order of FINDING_FIELDS in findings.js: names would double the page's size. */
+static json_t *
+finding_json(const struct ql_finding *finding)
+{
+    const char *texts[] = {finding->node,    finding->op,       finding->onnx_op,
+                           finding->operand, finding->tensor,   finding->tensor_type,
+                           finding->actual,  finding->expected, finding->fix};
+    json_int_t node = finding->node_index == QL_NO_NODE ? -1 : (json_int_t)finding->node_index;
+    json_t *json = json_pack("[II]", node, (json_int_t)finding->line);
+
+    for (size_t i = 0; i < QL_COUNT(texts); i++)
+        json = ql_json_push(json, ql_json_string(texts[i] ? texts[i] : ""));
+    return json;
+}
+
+static void
+write_cause(struct ql_output *out, const struct ql_cause *cause)
+{
+    const struct ql_finding *first = cause->findings[0];
+    const struct ql_rule *rule = ql_rule_find(first->rule);
+    json_t *json = json_pack("{ss sb sI s[IfI]}", "severity", ql_severity_name(first->severity),
+                             "baselined", first->baselined, "nodes", (json_int_t)cause->node_count,
+                             "gain", (json_int_t)cause->nodes_gained, cause->mac_share,
+                             (json_int_t)cause->partitions_saved);
+
+    json = ql_json_with_text(json, "rule", first->rule);
+    json = ql_json_with_text(json, "title", ql_finding_title(first));
+    json = ql_json_with_text(json, "source", first->source);
+    json = ql_json_with_text(json, "explanation", rule ? rule->explanation : NULL);
+    json = ql_json_with_text(json, "advice", rule && !first->fix ? rule->advice : NULL);
+    ql_json_open(out, json, "findings");
+    for (size_t i = 0; i < cause->finding_count && !out->failure; i++)
+        ql_json_element(out, i, finding_json(cause->findings[i]));
+    ql_print(out, "]}");
+}
+
+/* A result with placements but no nodes has the graph of the last one that had nodes. */
+static void
+write_data(struct ql_output *out, const struct ql_digest *digest)
+{
+    const struct ql_outline *written = NULL;
+
+    ql_print(out, "<script type=\"application/json\" id=\"data\">[");
+    for (size_t i = 0; i < digest->report->result_count; i++) {
+        const struct ql_digest_result *own = &digest->results[i];
+
+        ql_output_markup(out, i ? ",\n{" : "\n{");
+        if (own->result->outline && own->result->placements) {
+            if (own->result->outline != written)
+                write_outline(out, own->result->outline);
+            written = own->result->outline;
+            write_placements(out, own->result);
+        }
+        ql_print(out, "\"causes\": [");
+        for (size_t j = 0; j < own->causes.count; j++) {
+            ql_output_markup(out, j ? ",\n" : "\n");
+            write_cause(out, &own->causes.items[j]);
+        }
+        ql_print(out, "]}");
+    }
+    ql_print(out, "]</script>\n");
+}
+
+static void
+write_digest(struct ql_output *out, const struct ql_digest *digest)
+{
+    static const struct ql_remark_style remarks = {
+        "<p class=\"remark good\">", "<p class=\"remark bad\">", "<p class=\"remark\">", "</p>\n"};
+    const struct ql_gate_outcome *gate = digest->report->gate;
+
+    ql_output_markup(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n" PAGE_HEAD
+                          "<style>\n" PAGE_STYLE "</style>\n</head>\n<body>\n<header>\n");
+    ql_print(out, "<h1>qnnlint");
+    if (gate)
+        ql_print(out, " <span class=\"%s\">%s</span>", gate->passed ? "good" : "bad",
+                 gate->passed ? "passed" : "failed");
+    ql_print(out, "</h1>\n");
+    ql_remark_on_loading(out, digest, &remarks);
+    write_table(out, digest);
+    ql_remark_on_tables(out, digest, &remarks);
+    ql_remark_on_gate(out, digest, &remarks);
+    ql_output_markup(out, "</header>\n" PAGE_MAIN);
+    write_data(out, digest);
+    ql_output_markup(out, "<script type=\"module\">\n" PAGE_SCRIPT "</script>\n</body>\n</html>\n");
+}
+
+void
+ql_write_html(struct ql_output *out, const struct ql_report *report)
+{
+    out->escapes = &ql_xml_escapes;
+    ql_with_digest(out, report, write_digest);
+}

@@ -1,0 +1,146 @@
+#include <errno.h>
+
+#include "json/finding.h"
+#include "lint/causes.h"
+#include "report/formats/formats.h"
+#include "report/json_output.h"
+#include "report/words.h"
+
+static json_t *
+onnx_json(const struct ql_onnx *onnx)
+{
+    json_t *json =
+        ql_json_with_text(json_pack("{sb}", "loads", onnx->loads), "stopped_by", onnx->stopped_by);
+    json_t *names = json_array();
+
+    for (size_t i = 0; i < onnx->cpu_node_count; i++)
+        names = ql_json_push(names, ql_json_string(onnx->cpu_nodes[i]));
+    return ql_json_with(json, "cpu_nodes", names);
+}
+
+static json_t *
+result_gate_json(const struct ql_result_gate *gate)
+{
+    return json_pack("{sb sb sb sI sI sI sI}", "passed", gate->passed, "over_fallback",
+                     gate->over_fallback, "over_partitions", gate->over_partitions, "failing",
+                     (json_int_t)gate->failing, "new", (json_int_t)gate->fresh, "baselined",
+                     (json_int_t)gate->baselined, "ignored", (json_int_t)gate->ignored);
+}
+
+static json_t *
+result_json(const struct ql_report *report, size_t index)
+{
+    const struct ql_result *result = report->results[index];
+    json_t *json = json_object();
+
+    json = ql_json_with_text(json, "file", result->file);
+    json = ql_json_with(json, "target",
+                        json_pack("{ss? ss? ss? ss?}", "backend", result->target.backend, "soc",
+                                  result->target.soc, "arch", result->target.arch, "sdk",
+                                  result->target.sdk));
+    json = ql_json_with_text(json, "verdict", ql_verdict_name(result->verdict));
+    json = ql_json_with_text(json, "needs", result->needs);
+    json = ql_json_with(json, "summary",
+                        json_pack("{sI sI sI sI}", "nodes", (json_int_t)result->summary.nodes,
+                                  "rejected", (json_int_t)result->summary.rejected, "unknown",
+                                  (json_int_t)result->summary.unknown, "partitions",
+                                  (json_int_t)result->summary.partitions));
+    if (result->onnx.present)
+        json = ql_json_with(json, "onnx", onnx_json(&result->onnx));
+    if (report->gate)
+        json = ql_json_with(json, "gate", result_gate_json(&report->gate->results[index]));
+    return json;
+}
+
+static json_t *
+cause_json(const struct ql_cause *cause)
+{
+    const struct ql_finding *first = cause->findings[0];
+
+    return json_pack("{so ss so sb sI s{sI sf sI}}", "rule", ql_json_string(first->rule),
+                     "severity", ql_severity_name(first->severity), "cause",
+                     ql_json_string(ql_finding_title(first)), "baselined", first->baselined,
+                     "nodes", (json_int_t)cause->node_count, "gain", "nodes",
+                     (json_int_t)cause->nodes_gained, "mac_share", cause->mac_share, "partitions",
+                     (json_int_t)cause->partitions_saved);
+}
+
+static void
+write_result(struct ql_output *out, const struct ql_report *report, size_t index)
+{
+    const struct ql_result *result = report->results[index];
+    struct ql_causes causes = {0};
+
+    if (!ql_causes_rank(result, &causes)) {
+        ql_output_fail(out, ENOMEM);
+        return;
+    }
+    ql_json_open(out, result_json(report, index), "causes");
+    for (size_t i = 0; i < causes.count; i++)
+        ql_json_element(out, i, cause_json(&causes.items[i]));
+    ql_arena_free(&causes.arena);
+    ql_print(out, "],\n  \"findings\": [");
+    for (size_t i = 0; i < result->finding_count && !out->failure; i++)
+        ql_json_element(out, i, ql_json_finding(&result->findings[i]));
+    ql_print(out, "]}");
+}
+
+static json_t *
+gone_json(const struct ql_baseline_entry *entry)
+{
+    json_t *json = json_object();
+
+    json = ql_json_with_text(json, "file", entry->file);
+    json = ql_json_with_text(json, "backend", entry->backend);
+    json = ql_json_with_text(json, "chip", entry->chip);
+    json = ql_json_with_text(json, "rule", entry->rule);
+    json = ql_json_with_text(json, "node", entry->node);
+    json = ql_json_with_text(json, "operand", entry->operand);
+    return json;
+}
+
+static json_t *
+budget_json(size_t budget)
+{
+    return budget == QL_NO_BUDGET ? json_null() : json_integer((json_int_t)budget);
+}
+
+static void
+write_gate(struct ql_output *out, const struct ql_gate_outcome *gate)
+{
+    json_t *unmatched = json_array();
+    json_t *json = json_pack("{sb ss so so}", "passed", gate->passed, "fail_on",
+                             ql_severity_name(gate->limits.fail_on), "max_fallback",
+                             budget_json(gate->limits.max_fallback), "max_partitions",
+                             budget_json(gate->limits.max_partitions));
+
+    json = ql_json_with_text(json, "baseline", gate->baseline_file);
+    if (gate->baseline_updated)
+        json = ql_json_with(json, "baseline_updated", json_true());
+    json = ql_json_with_text(json, "config", gate->config_file);
+    for (size_t i = 0; i < gate->override_count; i++) {
+        if (gate->override_matches[i] == 0)
+            unmatched = ql_json_push(unmatched, ql_json_string(gate->overrides[i].label));
+    }
+    json = ql_json_with(json, "unmatched", unmatched);
+    ql_json_open(out, json, "gone");
+    for (size_t i = 0; i < gate->gone_count; i++)
+        ql_json_element(out, i, gone_json(gate->gone[i]));
+    ql_print(out, "]}");
+}
+
+void
+ql_write_json(struct ql_output *out, const struct ql_report *report)
+{
+    ql_json_open(out, json_pack("{si}", "format_version", 1), "results");
+    for (size_t i = 0; i < report->result_count; i++) {
+        ql_output_markup(out, i ? ",\n " : "\n ");
+        write_result(out, report, i);
+    }
+    ql_print(out, "]");
+    if (report->gate) {
+        ql_print(out, ",\n \"gate\": ");
+        write_gate(out, report->gate);
+    }
+    ql_print(out, "}\n");
+}

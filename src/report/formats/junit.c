@@ -1,0 +1,129 @@
+/* A suite for each result: a case for each cause, and one for the budgets. */
+#include "report/digest.h"
+#include "report/formats/formats.h"
+#include "report/remarks.h"
+#include "report/words.h"
+
+enum outcome {
+    PASSED,
+    SKIPPED, /* would fail, but is excused */
+    FAILED,
+    OUTCOME_COUNT,
+};
+
+static enum outcome
+cause_outcome(const struct ql_report *report, const struct ql_cause *cause)
+{
+    const struct ql_finding *first = cause->findings[0];
+
+    if (ql_finding_fails(report, first))
+        return FAILED;
+    return first->baselined || first->severity >= QNNLINT_SEVERITY_UNKNOWN ? SKIPPED : PASSED;
+}
+
+/* Fails only for what no cause's case shows, so that one fault is one failure. */
+static enum outcome
+budgets_outcome(const struct ql_report *report, size_t index)
+{
+    if (!report->gate || report->gate->passed)
+        return PASSED;
+
+    const struct ql_result_gate *gate = &report->gate->results[index];
+    return gate->over_fallback || gate->over_partitions ? FAILED : PASSED;
+}
+
+static void
+write_counts(struct ql_output *out, const struct ql_digest *digest, size_t start, size_t end)
+{
+    size_t counts[OUTCOME_COUNT] = {0};
+
+    for (size_t i = start; i < end; i++) {
+        const struct ql_causes *causes = &digest->results[i].causes;
+
+        counts[budgets_outcome(digest->report, i)]++;
+        for (size_t j = 0; j < causes->count; j++)
+            counts[cause_outcome(digest->report, &causes->items[j])]++;
+    }
+    ql_print(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+             counts[PASSED] + counts[SKIPPED] + counts[FAILED], counts[FAILED], counts[SKIPPED]);
+}
+
+/* Leaves the name's quotes open. */
+static void
+start_case(struct ql_output *out, const struct ql_digest_result *own)
+{
+    ql_print(out, "    <testcase classname=\"%s on %s\" file=\"%s\" name=\"", own->result->file,
+             own->label, own->result->file);
+}
+
+static void
+write_budgets_case(struct ql_output *out, const struct ql_digest *digest, size_t index)
+{
+    const struct ql_report *report = digest->report;
+    bool failed = budgets_outcome(report, index) == FAILED;
+
+    start_case(out, &digest->results[index]);
+    ql_print(out, "budgets\">\n      ");
+    ql_output_markup(out, failed ? "<failure type=\"budget\" message=\"over a budget\">"
+                                 : "<system-out>");
+    ql_print_summary(out, report->results[index]);
+    ql_print(out, "\n");
+    if (report->gate)
+        ql_print_excess(out, report, index);
+    ql_print(out, "</%s>\n    </testcase>\n", failed ? "failure" : "system-out");
+}
+
+static void
+write_cause_case(struct ql_output *out, const struct ql_digest_result *own,
+                 const struct ql_cause *cause, enum outcome outcome)
+{
+    const struct ql_finding *first = cause->findings[0];
+
+    start_case(out, own);
+    ql_print(out, "%s[%s]: %s%s\">\n      ", ql_severity_name(first->severity), first->rule,
+             ql_finding_title(first), first->baselined ? " (baselined)" : "");
+    if (outcome == SKIPPED)
+        ql_print(out, "<skipped message=\"%s\"/>",
+                 first->baselined ? "in the baseline" : "the gate lets it through");
+    if (outcome == FAILED)
+        ql_print(out, "<failure type=\"%s\" message=\"%s\">", first->rule, ql_finding_title(first));
+    else
+        ql_print(out, "<system-out>");
+    for (size_t i = 0; i < cause->finding_count; i++) {
+        if (cause->findings[i]->line)
+            ql_print(out, "line %zu: ", (size_t)cause->findings[i]->line);
+        else
+            ql_print(out, "at ");
+        ql_print_finding(out, cause->findings[i]);
+        ql_print(out, "\n");
+    }
+    ql_print(out, "</%s>\n    </testcase>\n", outcome == FAILED ? "failure" : "system-out");
+}
+
+static void
+write_digest(struct ql_output *out, const struct ql_digest *digest)
+{
+    ql_print(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"qnnlint\"");
+    write_counts(out, digest, 0, digest->report->result_count);
+    for (size_t i = 0; i < digest->report->result_count; i++) {
+        const struct ql_digest_result *own = &digest->results[i];
+
+        ql_print(out, "  <testsuite name=\"%s on %s\"", own->result->file, own->label);
+        write_counts(out, digest, i, i + 1);
+        for (size_t j = 0; j < own->causes.count; j++) {
+            const struct ql_cause *cause = &own->causes.items[j];
+
+            write_cause_case(out, own, cause, cause_outcome(digest->report, cause));
+        }
+        write_budgets_case(out, digest, i);
+        ql_print(out, "  </testsuite>\n");
+    }
+    ql_print(out, "</testsuites>\n");
+}
+
+void
+ql_write_junit(struct ql_output *out, const struct ql_report *report)
+{
+    out->escapes = &ql_xml_escapes;
+    ql_with_digest(out, report, write_digest);
+}

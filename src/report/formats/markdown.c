@@ -1,0 +1,122 @@
+#include "report/entry.h"
+#include "report/formats/formats.h"
+#include "report/remarks.h"
+#include "report/table.h"
+#include "report/words.h"
+
+/* In bytes. With what may follow each, the whole stays under a GitHub comment's 65,536. */
+enum {
+    LONGEST_TEXT = 300,
+    TABLE_ENDS = 20000,
+    ENTRIES_END = 50000,
+};
+
+enum {
+    OPEN_ENTRIES = 5
+};
+
+/* Hosts link @name and #12 even when they are escaped; a word joiner after the sign stops that. */
+static const struct ql_escapes escapes = {.of = {['\\'] = "\\\\",
+                                                 ['`'] = "\\`",
+                                                 ['*'] = "\\*",
+                                                 ['_'] = "\\_",
+                                                 ['~'] = "\\~",
+                                                 ['['] = "\\[",
+                                                 [']'] = "\\]",
+                                                 ['|'] = "\\|",
+                                                 ['$'] = "\\$",
+                                                 ['&'] = "&amp;",
+                                                 ['<'] = "&lt;",
+                                                 ['>'] = "&gt;",
+                                                 ['@'] = "@&#8288;",
+                                                 ['#'] = "#&#8288;"},
+                                          .has_links = true};
+
+static void
+write_table(struct ql_output *out, const struct ql_digest *digest)
+{
+    size_t count = digest->report->result_count;
+    size_t shown = 0;
+
+    ql_print(out, "| file |");
+    for (enum ql_column column = 0; column < QL_COLUMN_COUNT; column++)
+        ql_print(out, " %s |", ql_column_titles[column]);
+    ql_print(out, "\n|---|---|---|--:|--:|---|\n");
+    for (; shown < count && out->written < TABLE_ENDS; shown++) {
+        ql_print(out, "| %s |", digest->results[shown].result->file);
+        for (enum ql_column column = 0; column < QL_COLUMN_COUNT; column++)
+            ql_print(out, " %s |",
+                     ql_table_cell(&digest->results[shown], column, &(struct ql_text){0}));
+        ql_print(out, "\n");
+    }
+    if (shown < count)
+        ql_print(out, "\nNo room for %zu more row%s.\n", count - shown, ql_plural(count - shown));
+}
+
+/* No line of an entry starts with a user's text, so none can close the fence. */
+static size_t
+write_fenced(struct ql_output *out, const struct ql_digest *digest, size_t next, size_t end)
+{
+    const struct ql_entry_style style = {
+        .palette = ql_palette(false), .newline = "\n", .detail = QL_DETAIL_FULL};
+
+    ql_print(out, "\n```text");
+    out->escapes = &ql_no_escapes;
+    for (; next < end && out->written < ENTRIES_END; next++) {
+        ql_print(out, "\n");
+        ql_print_entry(out, &digest->entries[next], &style);
+        ql_print(out, "\n");
+    }
+    out->escapes = &escapes;
+    ql_print(out, "```\n");
+    return next;
+}
+
+static void
+write_entries(struct ql_output *out, const struct ql_digest *digest)
+{
+    size_t count = digest->entry_count;
+    size_t shown = 0;
+
+    while (shown < count && shown < OPEN_ENTRIES &&
+           !digest->entries[shown].findings[0]->baselined &&
+           (digest->entries[shown].fails ||
+            digest->entries[shown].findings[0]->severity >= QNNLINT_SEVERITY_UNKNOWN))
+        shown++;
+    if (shown)
+        shown = write_fenced(out, digest, 0, shown);
+    if (shown < count && out->written < ENTRIES_END) {
+        ql_print(out, "\n<details><summary>%zu %s cause%s</summary>\n", count - shown,
+                 shown ? "more" : "lesser", ql_plural(count - shown));
+        shown = write_fenced(out, digest, shown, count);
+        ql_print(out, "\n</details>\n");
+    }
+    if (shown < count)
+        ql_print(out, "\nNo room for %zu more cause%s: the `html` and `json` reports hold all.\n",
+                 count - shown, ql_plural(count - shown));
+}
+
+static void
+write_digest(struct ql_output *out, const struct ql_digest *digest)
+{
+    static const struct ql_remark_style remarks = {"", "", "", "\n\n"};
+    const struct ql_gate_outcome *gate = digest->report->gate;
+
+    ql_print(out, "### qnnlint%s\n\n", !gate ? "" : gate->passed ? ": passed" : ": failed");
+    ql_remark_on_loading(out, digest, &remarks);
+    ql_remark_on_tables(out, digest, &remarks);
+    ql_remark_on_gate(out, digest, &remarks);
+    write_table(out, digest);
+    write_entries(out, digest);
+}
+
+void
+ql_write_markdown(struct ql_output *out, const struct ql_report *report)
+{
+    struct ql_report brief = *report;
+
+    brief.verbose = false;
+    out->escapes = &escapes;
+    out->longest = LONGEST_TEXT;
+    ql_with_digest(out, &brief, write_digest);
+}

@@ -1,0 +1,178 @@
+/* SARIF 2.1.0: one run, with a result for each finding on each target. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/hash.h"
+#include "report/formats/formats.h"
+#include "report/json_output.h"
+#include "report/words.h"
+#include "tables/rule.h"
+
+#define SCHEMA                                                                                     \
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+/* In a message, a brace would start a placeholder. */
+static const struct ql_escapes message_escapes = {.of = {['{'] = "{{", ['}'] = "}}"},
+                                                  .has_links = true};
+
+struct sarif {
+    struct ql_output *out;
+    const struct ql_report *report;
+    size_t written; /* results */
+
+    /* Where a string is put together. */
+    struct ql_output draft;
+    char *draft_bytes;
+    size_t draft_size;
+
+    /* Of the result that is being written. */
+    const struct ql_result *result;
+    json_t *uri;
+    json_t *fingerprints; /* how often each has been met */
+};
+
+/* Empties the draft. NULL when out of memory. */
+static json_t *
+take_draft(struct sarif *s)
+{
+    json_t *string = NULL;
+
+    if (!s->draft.failure && fflush(s->draft.stream) == 0)
+        string = json_stringn(s->draft_bytes, s->draft.written);
+    rewind(s->draft.stream);
+    s->draft.written = 0;
+    return string;
+}
+
+static json_t *
+file_uri(struct sarif *s, const char *path)
+{
+    static const char unreserved[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
+
+    while (path[0] == '.' && path[1] == '/')
+        path += 1 + strspn(path + 1, "/");
+    if (path[0] == '/')
+        ql_print(&s->draft, "file://");
+    for (; *path; path++) {
+        if (strchr(unreserved, *path))
+            ql_output_bytes(&s->draft, path, 1);
+        else
+            ql_output_markup(&s->draft, QL_TEXT("%%%02X", (unsigned char)*path));
+    }
+    return take_draft(s);
+}
+
+/* A hash of what names a finding: never its line, its wording, the SDK or the order. */
+static json_t *
+fingerprint(struct sarif *s, const struct ql_finding *finding)
+{
+    const char *parts[] = {json_string_value(s->uri),
+                           ql_target_name(s->result, &(struct ql_text){0}),
+                           finding->rule,
+                           finding->node,
+                           finding->operand,
+                           finding->node ? NULL : finding->tensor};
+    uint64_t hash = QL_HASH_START;
+
+    for (size_t i = 0; i < QL_COUNT(parts); i++) {
+        const char *part = parts[i] ? parts[i] : "";
+
+        hash = ql_hash_more(hash, part, strlen(part) + 1);
+    }
+
+    const char *key = QL_TEXT("%016" PRIx64, hash);
+    json_int_t occurrence = json_integer_value(json_object_get(s->fingerprints, key)) + 1;
+
+    s->fingerprints =
+        ql_output_require(s->out, ql_json_with(s->fingerprints, key, json_integer(occurrence)));
+    return json_pack("{ss}", "qnnlint/v1", QL_TEXT("%s:%" JSON_INTEGER_FORMAT, key, occurrence));
+}
+
+static json_t *
+location_json(struct sarif *s, const struct ql_finding *finding)
+{
+    json_t *physical = json_pack("{s{sO}}", "artifactLocation", "uri", s->uri);
+
+    if (finding->line)
+        physical = ql_json_with(physical, "region",
+                                json_pack("{sI}", "startLine", (json_int_t)finding->line));
+
+    json_t *location = json_pack("{so}", "physicalLocation", physical);
+    if (finding->node)
+        location = ql_json_with(location, "logicalLocations",
+                                json_pack("[{so}]", "name", ql_json_string(finding->node)));
+    return location;
+}
+
+static json_t *
+finding_json(struct sarif *s, const struct ql_finding *finding)
+{
+    static const char *const levels[] = {"note", "warning", "warning", "error"};
+    const struct ql_rule *rule = ql_rule_find(finding->rule);
+    json_t *json = json_pack("{so ss}", "ruleId", ql_json_string(finding->rule), "level",
+                             levels[finding->severity]);
+
+    if (rule)
+        json = ql_json_with(json, "ruleIndex", json_integer(rule - ql_rules));
+    ql_print(&s->draft, "On ");
+    ql_print_target(&s->draft, s->result);
+    ql_print(&s->draft,
+             "%s: ", ql_result_loads(s->result) ? "" : ", where the model does not load");
+    ql_print_finding(&s->draft, finding);
+    json = ql_json_with(json, "message", json_pack("{so}", "text", take_draft(s)));
+    json = ql_json_with(json, "locations", json_pack("[o]", location_json(s, finding)));
+    json = ql_json_with(json, "partialFingerprints", fingerprint(s, finding));
+    if (s->report->gate && s->report->gate->baseline_file)
+        json = ql_json_with(json, "baselineState",
+                            json_string(finding->baselined ? "unchanged" : "new"));
+    json = ql_json_with(json, "properties",
+                        json_pack("{ss ss}", "severity", ql_severity_name(finding->severity),
+                                  "target", ql_target_name(s->result, &(struct ql_text){0})));
+    return json;
+}
+
+static json_t *
+rule_json(const struct ql_rule *rule)
+{
+    return json_pack("{ss s{ss} s{ss} s{ss++}}", "id", rule->id, "shortDescription", "text",
+                     rule->summary, "fullDescription", "text", rule->explanation, "help", "text",
+                     rule->explanation, "\n\n", rule->advice);
+}
+
+static void
+write_run(struct sarif *s)
+{
+    ql_print(s->out, "\n {\"tool\": {\"driver\": ");
+    ql_json_open(s->out, json_pack("{ss ss}", "name", "qnnlint", "version", QNNLINT_VERSION),
+                 "rules");
+    for (size_t i = 0; i < QL_RULE_COUNT; i++)
+        ql_json_element(s->out, i, rule_json(&ql_rules[i]));
+    ql_print(s->out, "]}},\n \"results\": [");
+    for (size_t i = 0; i < s->report->result_count; i++) {
+        s->result = s->report->results[i];
+        s->uri = ql_output_require(s->out, file_uri(s, s->result->file));
+        for (size_t j = 0; j < s->result->finding_count && !s->out->failure; j++)
+            ql_json_element(s->out, s->written++, finding_json(s, &s->result->findings[j]));
+        json_decref(s->uri);
+    }
+    ql_print(s->out, "]}");
+}
+
+void
+ql_write_sarif(struct ql_output *out, const struct ql_report *report)
+{
+    struct sarif s = {.out = out, .report = report, .draft.escapes = &message_escapes};
+
+    s.draft.stream = ql_output_require(out, open_memstream(&s.draft_bytes, &s.draft_size));
+    if (!s.draft.stream)
+        return;
+    s.fingerprints = ql_output_require(out, json_object());
+    ql_json_open(out, json_pack("{ss ss}", "$schema", SCHEMA, "version", "2.1.0"), "runs");
+    write_run(&s);
+    ql_print(out, "]}\n");
+    json_decref(s.fingerprints);
+    fclose(s.draft.stream);
+    free(s.draft_bytes);
+}
