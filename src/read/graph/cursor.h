@@ -1,7 +1,10 @@
 /*
- * Walks a large JSON text one element at a time. It checks all that it passes but builds nothing;
- * jansson decodes escapes, non-ASCII text and real numbers. After the first failure every call
- * does nothing, so callers need only look at `failed` when they finish.
+ * Walks a large JSON text one element at a time. It checks all that it passes but builds nothing,
+ * which makes it faster than jansson, and it reads NaN and Infinity, which jansson refuses. jansson
+ * still decodes escapes, non-ASCII text and real numbers.
+ *
+ * After the first failure every call does nothing, so callers need only look at `failed` when they
+ * finish.
  */
 #ifndef QL_READ_GRAPH_CURSOR_H
 #define QL_READ_GRAPH_CURSOR_H
