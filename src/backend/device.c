@@ -3,15 +3,22 @@
 #include "backend/identity.h"
 #include "tables/soc.h"
 
+enum {
+    LARGEST_LIKELY_SOC_MODEL = 999, /* chips are numbered in order, and have just passed 100 */
+};
+
 /*
- * A client built for API 2.27 puts each value four bytes earlier, in a shorter struct. A current
- * one leaves anything at all there, so that place counts only when the current one makes no sense.
+ * A client built for API 2.27 puts each value four bytes earlier, in a shorter struct. Either kind
+ * leaves anything at all in the other's place, so the old one counts only when the current one
+ * makes no sense.
  */
 static void
 read_htp_option(const struct qnn_htp_device_config *custom, struct ql_chip *chip)
 {
+    bool names_no_chip = !custom->soc_model || custom->soc_model > LARGEST_LIKELY_SOC_MODEL;
+
     if (custom->option == QNN_HTP_DEVICE_CONFIG_OPTION_SOC)
-        chip->soc_model = !custom->soc_model && ql_soc_with_id(custom->old_soc_model)
+        chip->soc_model = names_no_chip && ql_soc_with_id(custom->old_soc_model)
                               ? custom->old_soc_model
                               : custom->soc_model;
     else if (custom->option == QNN_HTP_DEVICE_CONFIG_OPTION_ARCH)

@@ -42,7 +42,7 @@ check_buffer(const struct ql_log *log, const struct ql_tensor *tensor,
                                                      : QNN_GRAPH_ERROR_INVALID_TENSOR,
                               "tensor '%s' can only have the shape that it was created with, %s",
                               tensor->name, QL_SHAPE_OF(tensor));
-    if ((bytes && !given->data) || given->data_size != bytes)
+    if ((bytes && !given->data) || given->data_size < bytes)
         return QL_LOG_REFUSAL(log, QNN_GRAPH_ERROR_INVALID_TENSOR,
                               "tensor '%s' has a buffer of %u bytes, and needs %llu", tensor->name,
                               given->data ? given->data_size : 0, (unsigned long long)bytes);

@@ -105,6 +105,19 @@ ql_graph_retrieve(qnn_handle context_handle, const char *name, qnn_handle *handl
     return in_context(context_handle, name, handle, find_graph);
 }
 
+/* Custom options tune the compiler, so they come too late for a finalized graph. */
+static qnn_status
+check_config(const struct ql_served_graph *graph, const struct qnn_config **config)
+{
+    if (!config)
+        return QNN_GRAPH_ERROR_INVALID_ARGUMENT;
+    for (; graph->finalized && *config; config++) {
+        if ((*config)->option == QNN_CONFIG_OPTION_CUSTOM)
+            return QNN_GRAPH_ERROR_GRAPH_FINALIZED;
+    }
+    return QNN_SUCCESS;
+}
+
 qnn_status
 ql_graph_set_config(qnn_handle handle, const struct qnn_config **config)
 {
@@ -112,5 +125,5 @@ ql_graph_set_config(qnn_handle handle, const struct qnn_config **config)
 
     if (!graph)
         return QNN_GRAPH_ERROR_INVALID_HANDLE;
-    return ql_graph_leave(graph, config ? QNN_SUCCESS : QNN_GRAPH_ERROR_INVALID_ARGUMENT);
+    return ql_graph_leave(graph, check_config(graph, config));
 }

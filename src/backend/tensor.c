@@ -154,10 +154,10 @@ ql_tensor_create_in_context(qnn_handle handle, struct qnn_tensor *given)
 qnn_status
 ql_tensor_create_in_graph(qnn_handle handle, struct qnn_tensor *given)
 {
-    struct ql_served_graph *graph = ql_object_find(handle, QL_OBJECT_GRAPH);
-    qnn_status status =
-        graph ? create(graph->context, graph, given) : QNN_TENSOR_ERROR_INVALID_HANDLE;
+    struct ql_served_graph *graph = ql_graph_enter(handle);
 
-    ql_object_release(graph);
-    return status;
+    if (!graph)
+        return QNN_TENSOR_ERROR_INVALID_HANDLE;
+    return ql_graph_leave(graph, graph->finalized ? QNN_GRAPH_ERROR_GRAPH_FINALIZED
+                                                  : create(graph->context, graph, given));
 }

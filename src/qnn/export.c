@@ -75,7 +75,8 @@ export_encoding(struct ql_arena *arena, const struct ql_tensor *tensor,
                ql_fail_memory(error);
     default:
         return ql_fail(error, QNNLINT_ERROR_INPUT,
-                       "tensor '%s' has a %s encoding, whose values qnnlint does not hold",
+                       "the encoding of tensor '%s' is %s, and only per-tensor and per-axis "
+                       "encodings can be run",
                        tensor->name, ql_encoding_kind_name(encoding->kind));
     }
 }

@@ -39,12 +39,60 @@ START_TEST(calls_out_of_order_get_their_codes)
     assert_ok(finalize(&s));
     assert_status(finalize(&s), 6024);
     assert_status(add_node(&s, &relu), 6024);
+    assert_status(s.qnn->tensor_create_graph_tensor(s.graph, config_of(FLOAT_RELU).inputs), 6024);
     assert_status(s.qnn->graph_create(s.context, "main", NULL, &found), 6003);
     assert_status(s.qnn->graph_retrieve(s.context, "other", &found), 6002);
     assert_ok(s.qnn->graph_retrieve(s.context, "main", &found));
     ck_assert_ptr_eq(found, s.graph);
     assert_ok(s.qnn->context_free(s.context, NULL));
     assert_status(execute(&s, &relu, x, sizeof x, y, sizeof y), 6001);
+    close_session(&s);
+}
+END_TEST
+
+START_TEST(only_a_priority_can_be_set_after_finalizing)
+{
+    struct session s = open_session("htp");
+    struct qnn_op_config relu = config_of(FLOAT_RELU);
+    const uint32_t vtcm[14] = {3, 0, 4};
+    const struct qnn_config *custom[] = {&(struct qnn_config){QNN_CONFIG_OPTION_CUSTOM, vtcm},
+                                         NULL};
+    const struct qnn_config *priority[] = {&(struct qnn_config){.option = 3}, NULL};
+
+    assert_ok(add_node(&s, &relu));
+    assert_ok(s.qnn->graph_set_config(s.graph, custom));
+    assert_ok(finalize(&s));
+    assert_status(s.qnn->graph_set_config(s.graph, custom), 6024);
+    assert_ok(s.qnn->graph_set_config(s.graph, priority));
+    close_session(&s);
+}
+END_TEST
+
+START_TEST(a_buffer_may_be_larger_than_its_tensor)
+{
+    struct session s = open_session("cpu");
+    struct qnn_op_config relu = config_of(FLOAT_RELU);
+    const float padded[5] = {-1, 1, 2, 3, 4};
+    float y[5] = {[4] = -7};
+
+    assert_ok(add_node(&s, &relu));
+    assert_ok(finalize(&s));
+    assert_ok(execute(&s, &relu, padded, sizeof padded, y, sizeof y));
+    ck_assert(y[0] == 0 && y[3] == 3 && y[4] == -7);
+    close_session(&s);
+}
+END_TEST
+
+START_TEST(a_block_encoding_is_named_as_what_cannot_run)
+{
+    struct session s = open_session("htp");
+    struct qnn_op_config product =
+        config_of("FullyConnected f16[1,4]:input sq8[2,4]:data=1 -> f16[1,2]:output");
+
+    product.inputs[1].quantization.encoding = QNN_QUANTIZATION_ENCODING_BLOCK;
+    assert_ok(add_node(&s, &product));
+    assert_status(finalize(&s), 6020);
+    assert_logged("encoding of tensor 'in1' is BLOCK");
     close_session(&s);
 }
 END_TEST
@@ -239,6 +287,9 @@ add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, floats_follow_the_backend, 0, 2);
     tcase_add_test(tests, calls_out_of_order_get_their_codes);
+    tcase_add_test(tests, only_a_priority_can_be_set_after_finalizing);
+    tcase_add_test(tests, a_buffer_may_be_larger_than_its_tensor);
+    tcase_add_test(tests, a_block_encoding_is_named_as_what_cannot_run);
     tcase_add_test(tests, wiring_is_checked_when_a_node_is_added);
     tcase_add_test(tests, tensors_are_checked_when_created);
     tcase_add_test(tests, weights_are_copied_and_known_by_id_alone);

@@ -157,6 +157,8 @@ START_TEST(the_chip_comes_from_a_device_on_the_same_log)
     const struct qnn_htp_device_config options[] = {
         {.old_soc_model = SM8650, .soc_model = QCS6490},
         {.old_soc_model = QCS6490},
+        {.old_soc_model = QCS6490,
+         .soc_model = 0x7ffd1234}, /* left over on an old client's stack */
     };
     struct session s = open_session("htp");
     struct session other = open_session("htp");
@@ -286,7 +288,7 @@ add_tests(TCase *tests)
     tcase_add_loop_test(tests, bad_handles_get_their_codes, 0, 3);
     tcase_add_test(tests, a_refusal_has_a_readable_reason);
     tcase_add_test(tests, an_unknown_op_is_logged_and_let_in);
-    tcase_add_loop_test(tests, the_chip_comes_from_a_device_on_the_same_log, 0, 2);
+    tcase_add_loop_test(tests, the_chip_comes_from_a_device_on_the_same_log, 0, 3);
     tcase_add_test(tests, a_device_can_name_an_architecture);
     tcase_add_test(tests, the_environment_names_the_target);
     tcase_add_test(tests, an_unreadable_config_is_refused);
