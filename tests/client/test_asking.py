@@ -154,7 +154,7 @@ def test_a_hook_with_no_verdict_leaves_the_op_unknown(findings, graph_of, mock):
     found = findings(graph, "--op-package", f"{mock}:mock_package")
     severities = {name: finding["severity"] for name, finding in found.items()}
     assert severities == {"crash": "unknown", "shrug": "unknown", "refuse": "error"}
-    assert found["refuse"]["actual"].startswith("no Mystery")
+    assert found["refuse"]["actual"] == "no Mystery on chip 0"
 
 
 def test_another_packages_op_stays_unknown(findings, graph_of, mock):

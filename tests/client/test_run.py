@@ -73,7 +73,7 @@ def test_a_graph_that_the_target_refuses_never_runs(run):
 
 def test_a_custom_op_needs_its_package(run, model):
     one_node(model, "Mystery", tensor("APP_WRITE"), tensor("APP_READ"), [1] * 4, package="mock")
-    assert "node 'n' (Mystery) failed" in run(status=1).stderr
+    assert "of package mock; load that with --op-package" in run(status=1).stderr
 
 
 @pytest.mark.parametrize("provider", ["swish_provider_v1_4", "swish_provider_v2_0"])
@@ -146,7 +146,18 @@ def test_a_tensor_past_the_limit_is_refused(run, model):
 def test_a_dump_that_lost_its_encodings_cannot_run(qnnlint, shared, model, executor):
     graph = shared / "graphs/ort_squeezenet_u8_per_channel.json"
     files = ["--input-list", model / "list.txt", "--output-dir", model / "out"]
-    assert "does not record all of" in qnnlint("run", graph, *files, status=2).stderr
+    assert "does not record the scales of" in qnnlint("run", graph, *files, status=2).stderr
+
+
+def test_a_block_encoding_is_named_as_what_cannot_run(run, model):
+    blocks = {"encoding": 5, "scale_offset": {"scale": 1, "offset": 0}}
+    tensors = {
+        "x": tensor("APP_WRITE", [1, 4], "UFIXED_POINT_16", scale=0.1),
+        "w": tensor("STATIC", [2, 4], "SFIXED_POINT_8", quant_params=blocks, data=[1] * 8),
+        "y": tensor("APP_READ", [1, 2], "UFIXED_POINT_16", scale=0.1),
+    }
+    save_graph(model / "model_net.json", tensors, {"n": node("FullyConnected", ["x", "w"], ["y"])})
+    assert "encoding of tensor 'w' is BLOCKWISE_EXPANSION" in run(target="htp", status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ W = [10, 20, -30, 40]
         'a:=my data/a.raw b_1:="my data/b.raw"',
         "\"my data/a.raw\" 'my data/b.raw'",
         "a:={folder}/a.raw b_1:=./b.raw",
+        'a:=.\\a.raw b_1:="my data\\b.raw"\r\n',
     ],
 )
 def test_an_input_list_has_many_forms(run, model, text):

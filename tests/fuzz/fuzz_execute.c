@@ -42,7 +42,7 @@ prepare(struct ql_graph *graph, unsigned seed)
     if (graph->node_count > MOST_NODES || graph->declared_tensor_count < graph->tensor_count)
         return false;
     for (size_t i = 0; i < graph->node_count; i++) {
-        if (ql_op_lost_part(&graph->nodes[i].op))
+        if (ql_op_lost_part(&graph->nodes[i].op, &(struct ql_text){0}))
             return false;
         REQUIRE(ql_op_type_params(&graph->nodes[i].op, &graph->arena));
     }

@@ -33,7 +33,8 @@ isolate(void)
 static bool
 ask_about(struct ql_session *session, struct ql_op op, size_t index, struct ql_replies *replies)
 {
-    struct ql_reply reply = {.kind = ql_op_lost_part(&op) ? QL_REPLY_LOST : QL_REPLY_STATUS};
+    const char *lost = ql_op_lost_part(&op, &(struct ql_text){0});
+    struct ql_reply reply = {.kind = lost ? QL_REPLY_LOST : QL_REPLY_STATUS};
     struct ql_arena arena = {0};
     bool ok = true;
 

@@ -1,5 +1,7 @@
 #include "cli/library/custom_ops.h"
 
+#include <string.h>
+
 #include <qnnlint/qnn_backend.h>
 #include <qnnlint/qnn_op_package.h>
 
@@ -11,6 +13,20 @@ struct hooks {
     const struct ql_graph *graph;
     const struct ql_replies *replies;
 };
+
+/* After the package's reasons our backend logs its own finding, which the report would repeat. */
+static struct ql_text
+reasons_in(const struct ql_text *log)
+{
+    const char *end = strstr(log->chars, QL_TEXT("error[%s]", ql_rules[QL_RULE_OP_PACKAGE].id));
+    size_t length = end ? (size_t)(end - log->chars) : log->length;
+    struct ql_text reasons = {0};
+
+    while (end && length && strchr(" |", log->chars[length - 1]))
+        length--;
+    ql_text_add(&reasons, "%.*s", (int)length, log->chars);
+    return reasons;
+}
 
 static bool
 judge(void *context, const struct ql_op *op, const struct ql_target *target,
@@ -28,7 +44,7 @@ judge(void *context, const struct ql_op *op, const struct ql_target *target,
     if (answered && reply.status == QNN_SUCCESS)
         return true;
 
-    const struct ql_text *log = &hooks->replies->logs[index];
+    const struct ql_text reasons = reasons_in(&hooks->replies->logs[index]);
     const char *deed = answered && !refused ? QL_TEXT("gave no verdict (status %u)", reply.status)
                                             : ql_reply_describe(reply, &(struct ql_text){0});
     sink->report(sink->context,
@@ -36,7 +52,7 @@ judge(void *context, const struct ql_op *op, const struct ql_target *target,
                      .rule = QL_RULE_OP_PACKAGE,
                      .severity = refused ? QNNLINT_SEVERITY_ERROR : QNNLINT_SEVERITY_UNKNOWN,
                      .message = QL_TEXT("its op package %s", deed),
-                     .actual = log->length ? log->chars : NULL,
+                     .actual = reasons.length ? reasons.chars : NULL,
                      .source = QL_TEXT("op package %s", op->package),
                  });
     return true;

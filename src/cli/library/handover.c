@@ -3,32 +3,42 @@
 #include "model/element.h"
 #include "tables/opdef.h"
 
-static bool
-is_lost(const struct ql_tensor *tensor)
+static const char *
+lost_part_of_tensor(const struct ql_tensor *tensor, struct ql_text *text)
 {
     const struct ql_encoding *encoding = &tensor->encoding;
 
     if (tensor->role == QL_ROLE_OMITTED)
-        return false;
+        return NULL;
     if (tensor->datatype == QL_UNDEFINED || tensor->datatype == QL_UNRECOGNISED)
-        return true;
-    return ql_datatype_is_quantized(tensor->datatype) &&
-           (encoding->values_lost || encoding->kind >= QL_ENCODING_BLOCK);
+        return ql_text_add(text, "tensor '%s' has no known datatype", tensor->name);
+    if (!ql_datatype_is_quantized(tensor->datatype))
+        return NULL;
+    if (encoding->kind >= QL_ENCODING_BLOCK) {
+        return ql_text_add(text,
+                           "the encoding of tensor '%s' is %s, and only per-tensor and per-axis "
+                           "encodings can be run",
+                           tensor->name, ql_encoding_kind_name(encoding->kind));
+    }
+    if (!encoding->values_lost)
+        return NULL;
+    return ql_text_add(text, "the file does not record the scales of tensor '%s'", tensor->name);
 }
 
 const char *
-ql_op_lost_part(const struct ql_op *op)
+ql_op_lost_part(const struct ql_op *op, struct ql_text *text)
 {
     for (uint32_t i = 0; i < op->param_count; i++) {
         if (ql_param_is_lost(&op->params[i]))
-            return op->params[i].name;
+            return ql_text_add(text, "the file does not record the value of parameter '%s'",
+                               op->params[i].name);
     }
     for (uint32_t i = 0; i < op->input_count + op->output_count; i++) {
         const struct ql_tensor *tensor =
             i < op->input_count ? op->inputs[i] : op->outputs[i - op->input_count];
 
-        if (is_lost(tensor))
-            return tensor->name;
+        if (lost_part_of_tensor(tensor, text))
+            return text->chars;
     }
     return NULL;
 }

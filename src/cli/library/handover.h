@@ -3,9 +3,10 @@
 #define QL_CLI_LIBRARY_HANDOVER_H
 
 #include "model/graph.h"
+#include "model/text.h"
 
-/* Names a parameter or tensor of the op whose numbers the file did not record, or gives NULL. */
-const char *ql_op_lost_part(const struct ql_op *op);
+/* Describes a part of the op whose numbers were not read from the file, or gives NULL. */
+const char *ql_op_lost_part(const struct ql_op *op, struct ql_text *text);
 
 /* Gives parameters that were written as plain numbers the datatypes of the op's definition. */
 bool ql_op_type_params(struct ql_op *op, struct ql_arena *arena);

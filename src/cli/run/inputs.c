@@ -15,13 +15,26 @@ exists_beside(const char *file, const char *name, char path[PATH_MAX])
 }
 
 /* qnn-net-run looks from the current folder; lists are also written to be read from their own. */
+static bool
+find_input(const struct ql_run *run, const char *name, char path[PATH_MAX])
+{
+    return exists_beside("", name, path) ||
+           (*name != '/' && exists_beside(run->request.input_list, name, path));
+}
+
+/* A list written on Windows has backslashes. A file that is nowhere keeps its name as written. */
 static const char *
 locate(const struct ql_run *run, const char *written, char room[PATH_MAX])
 {
-    bool beside = *written != '/' && access(written, F_OK) != 0 &&
-                  exists_beside(run->request.input_list, written, room);
+    char slashed[PATH_MAX];
 
-    return beside ? room : written;
+    if (find_input(run, written, room))
+        return room;
+    if (snprintf(slashed, sizeof slashed, "%s", written) >= PATH_MAX)
+        return written;
+    for (char *backslash = slashed; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    return find_input(run, slashed, room) ? room : written;
 }
 
 static bool

@@ -265,6 +265,24 @@ drive_and_report(struct ql_run *run, const struct ql_target *target, const uint3
     return status;
 }
 
+/* The backend would refuse it too, but only after the weights are read, and without the remedy. */
+static bool
+check_packages_named(const struct ql_run *run)
+{
+    const struct ql_graph *graph = run->graph;
+
+    for (size_t i = 0; !run->request.packages.count && i < graph->node_count; i++) {
+        const struct ql_op *op = &graph->nodes[i].op;
+
+        if (strcmp(op->package, QL_BUILTIN_PACKAGE) != 0) {
+            return QL_REFUSE("node '%s' is a custom op of package %s; load that with --op-package "
+                             "LIBRARY:PROVIDER",
+                             op->name, op->package);
+        }
+    }
+    return true;
+}
+
 static int
 run_graph(struct ql_run *run, struct qnnlint_graph *graph, const struct qnnlint_target *target)
 {
@@ -280,6 +298,8 @@ run_graph(struct ql_run *run, struct qnnlint_graph *graph, const struct qnnlint_
     if (status != QL_EXIT_PASSED)
         return status;
     run->graph = &graph->graph;
+    if (!run->request.library && !check_packages_named(run))
+        return QL_EXIT_FAILED;
     if (!ql_run_plan_tensors(run, order) || !ql_run_read_list(run) ||
         !ql_run_check_device_files(run))
         return QL_EXIT_USAGE;

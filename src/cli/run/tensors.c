@@ -32,12 +32,10 @@ static bool
 complete_ops(struct ql_graph *graph)
 {
     for (struct ql_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-        const char *lost = ql_op_lost_part(&node->op);
+        const char *lost = ql_op_lost_part(&node->op, &(struct ql_text){0});
 
-        if (lost) {
-            return QL_REFUSE("%s does not record all of '%s' of node '%s', so it cannot be run",
-                             graph->file, lost, node->op.name);
-        }
+        if (lost)
+            return QL_REFUSE("%s: node '%s' cannot be run: %s", graph->file, node->op.name, lost);
         if (!ql_op_type_params(&node->op, &graph->arena))
             return QL_REFUSE("out of memory");
     }
