@@ -51,6 +51,12 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def executor(build):
+    if not (build / "src" / "backend" / "libqnnlint-executor.so").exists():
+        pytest.skip("built without the executor")
+
+
+@pytest.fixture(scope="session")
 def program(build):
     return build / "src" / "cli" / "qnnlint"
 

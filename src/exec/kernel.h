@@ -93,6 +93,20 @@ size_t ql_param_elements(const struct ql_call *call, const char *name);
 /* An axis, checked to be below `rank`. */
 bool ql_axis(struct ql_call *call, const char *name, int64_t absent, uint32_t rank, uint32_t *axis);
 
+/* One of the numbers 0..count-1 of an enumeration. */
+bool ql_choice(struct ql_call *call, const char *name, int absent, int count, int *choice);
+
+/* As ql_integers(), with every value in least..INT32_MAX so that products of two fit. */
+bool ql_sizes(struct ql_call *call, const char *name, size_t count, int64_t absent, int64_t least,
+              int64_t *values);
+
+/* The real value of a scalar that fills `view`. On fixed point, an integer is a stored value. */
+double ql_fill_value(const struct ql_call *call, const char *name, double absent,
+                     const struct ql_view *view);
+
+/* A count that limits a result. Absent or negative, it is SIZE_MAX. */
+size_t ql_limit(const struct ql_call *call, const char *name);
+
 /* Truncates and saturates at +-2^62, so that sums of two cannot overflow. NaN gives the least. */
 int64_t ql_to_integer(double value);
 

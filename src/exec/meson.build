@@ -9,12 +9,11 @@ exec_sources = files(
   'kernels/boxes.c', 'kernels/buffer.c', 'kernels/colour.c', 'kernels/concat.c',
   'kernels/convolution.c', 'kernels/correlation.c', 'kernels/detection.c', 'kernels/families.c',
   'kernels/glimpse.c', 'kernels/groups.c', 'kernels/identity.c', 'kernels/indexing.c',
-  'kernels/keypoint.c', 'kernels/matmul.c', 'kernels/normalization.c', 'kernels/options.c',
-  'kernels/ordering.c', 'kernels/pad.c', 'kernels/patches.c', 'kernels/permute.c',
-  'kernels/pooling.c', 'kernels/proposals.c', 'kernels/random.c', 'kernels/recurrent.c',
-  'kernels/reduction.c', 'kernels/resize.c', 'kernels/roi.c', 'kernels/sampling.c',
-  'kernels/signal.c', 'kernels/slice.c', 'kernels/softmax.c', 'kernels/sparse.c', 'kernels/unary.c',
-  'kernels/window.c',
+  'kernels/keypoint.c', 'kernels/matmul.c', 'kernels/normalization.c', 'kernels/ordering.c',
+  'kernels/pad.c', 'kernels/patches.c', 'kernels/permute.c', 'kernels/pooling.c',
+  'kernels/proposals.c', 'kernels/random.c', 'kernels/recurrent.c', 'kernels/reduction.c',
+  'kernels/resize.c', 'kernels/roi.c', 'kernels/sampling.c', 'kernels/signal.c', 'kernels/slice.c',
+  'kernels/softmax.c', 'kernels/sparse.c', 'kernels/unary.c', 'kernels/window.c',
 )
 exec_uses = [model_dep, cblas]
 

@@ -6,7 +6,6 @@
 #include "gen/predicates.h"
 #include "gen/rules.h"
 #include "gen/topics.h"
-#include "model/text.h"
 
 #define DATATYPE_COLUMNS "op,config,inputs,outputs"
 #define CONSTRAINT_COLUMNS "op,config,operand,rule,value,when,enforced"

@@ -1,7 +1,6 @@
 #include "lint/lint.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/error.h"
 

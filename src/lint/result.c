@@ -1,7 +1,6 @@
 #include "lint/result.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "lint/outline.h"
 #include "model/list.h"

@@ -113,9 +113,9 @@ export_data(struct ql_arena *arena, const struct ql_tensor *tensor, struct qnn_t
     return exported->data || ql_fail_memory(error);
 }
 
-bool
-ql_qnn_export_tensor(struct ql_arena *arena, const struct ql_tensor *tensor,
-                     struct qnn_tensor *exported, struct qnnlint_error *error)
+static bool
+export_tensor(struct ql_arena *arena, const struct ql_tensor *tensor, struct qnn_tensor *exported,
+              struct qnnlint_error *error)
 {
     if (tensor->datatype == QL_UNRECOGNISED)
         return ql_fail(error, QNNLINT_ERROR_INPUT,
@@ -186,7 +186,7 @@ export_param(struct ql_arena *arena, const struct ql_param *param, struct qnn_pa
     exported->name = param->name;
     exported->kind = tensor ? QNN_PARAMTYPE_TENSOR : QNN_PARAMTYPE_SCALAR;
     if (tensor)
-        return ql_qnn_export_tensor(arena, tensor, &exported->tensor, error);
+        return export_tensor(arena, tensor, &exported->tensor, error);
     exported->scalar = export_scalar(param);
     return true;
 }
@@ -198,7 +198,7 @@ export_tensors(struct ql_arena *arena, const struct ql_tensor *const *tensors, u
     if (count && !(*exported = ql_arena_alloc(arena, count, sizeof **exported)))
         return ql_fail_memory(error);
     for (uint32_t i = 0; i < count; i++) {
-        if (!ql_qnn_export_tensor(arena, tensors[i], &(*exported)[i], error))
+        if (!export_tensor(arena, tensors[i], &(*exported)[i], error))
             return false;
     }
     return true;

@@ -1,7 +1,6 @@
 /* The envelope of a graph file, and the links from its nodes to its tensors. */
 #include "read/graph.h"
 
-#include "model/error.h"
 #include "model/index.h"
 #include "read/file.h"
 #include "read/graph/lookalike.h"

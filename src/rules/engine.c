@@ -1,7 +1,5 @@
 #include "rules/engine.h"
 
-#include <string.h>
-
 #include "model/suggest.h"
 #include "rules/constraints.h"
 #include "rules/datatypes.h"

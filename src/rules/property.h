@@ -18,8 +18,6 @@ uint32_t ql_subject_end(const struct ql_checker *c, const struct ql_predicate *p
 bool ql_measure(const struct ql_checker *c, const struct ql_predicate *predicate,
                 struct ql_subject subject, double *value);
 
-bool ql_predicate_lists(const struct ql_predicate *predicate, double value);
-
 /* Unknown when there is nothing to measure. */
 enum qnnlint_answer ql_predicate_holds(const struct ql_checker *c,
                                        const struct ql_predicate *predicate,

@@ -1,7 +1,6 @@
 #include "tables/phrase.h"
 
 #include <math.h>
-#include <string.h>
 
 enum verb {
     BE,
@@ -143,9 +142,10 @@ add_condition(const struct ql_opdef *op, const struct ql_predicate *condition,
     add_values(condition, text);
 }
 
-const char *
-ql_conditions_describe(const struct ql_opdef *op, struct ql_conditions conditions,
-                       const struct ql_predicate *requirement, struct ql_text *text)
+/* " when in[0] has rank 5 and ...", or nothing. `requirement` may be NULL. */
+static const char *
+describe_conditions(const struct ql_opdef *op, struct ql_conditions conditions,
+                    const struct ql_predicate *requirement, struct ql_text *text)
 {
     const char *joint = " when ";
 
@@ -173,12 +173,12 @@ ql_constraint_describe(const struct ql_opdef *op, const struct ql_constraint *co
     if (allows_anything(requirement) && wordings[requirement->property].after) {
         ql_text_add(text, " is exempt from the rule %s",
                     ql_rules[ql_predicate_rule(requirement)].id);
-        return ql_conditions_describe(op, constraint->when, NULL, text);
+        return describe_conditions(op, constraint->when, NULL, text);
     }
     bool permits = allows_anything(requirement) ||
                    (requirement->property == QL_PROPERTY_DYNAMIC && requirement->argument);
     ql_text_add(text, " %s%s %s ", permits ? "may" : mood, requirement->negated ? " not" : "",
                 wordings[requirement->property].verb == BE ? "be" : "have");
     add_values(requirement, text);
-    return ql_conditions_describe(op, constraint->when, requirement, text);
+    return describe_conditions(op, constraint->when, requirement, text);
 }

@@ -16,10 +16,6 @@ const char *ql_predicate_describe(const struct ql_predicate *predicate, struct q
 const char *ql_constraint_describe(const struct ql_opdef *op,
                                    const struct ql_constraint *constraint, struct ql_text *text);
 
-/* " when in[0] has rank 5 and ...", or nothing. `requirement` may be NULL. */
-const char *ql_conditions_describe(const struct ql_opdef *op, struct ql_conditions conditions,
-                                   const struct ql_predicate *requirement, struct ql_text *text);
-
 /* The rule that a breach of the property is reported under. */
 enum ql_rule_id ql_predicate_rule(const struct ql_predicate *predicate);
 

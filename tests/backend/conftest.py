@@ -8,12 +8,6 @@ def library(build):
     return lambda name: str(build / "src" / "backend" / f"libqnnlint-{name}.so")
 
 
-@pytest.fixture(scope="session")
-def executor(build):
-    if not (build / "src" / "backend" / "libqnnlint-executor.so").exists():
-        pytest.skip("built without the executor")
-
-
 @pytest.fixture
 def record(tmp_path, monkeypatch):
     file = tmp_path / "record.jsonl"

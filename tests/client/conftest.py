@@ -16,12 +16,6 @@ def vendor_library():
     return pytest.importorskip("onnxruntime_qnn").get_qnn_htp_path()
 
 
-@pytest.fixture(scope="session")
-def executor(build):
-    if not (build / "src/client/libqnnlint-tar.so").exists():
-        pytest.skip("built without the executor")
-
-
 @pytest.fixture
 def model(tmp_path):
     """A folder with all that is needed to run y = relu(a - b + w), once."""

@@ -1,7 +1,6 @@
-#include <stdlib.h>
 
-#include "cli/command.h"
 #include "cli/facts/ops.h"
+#include "cli/command.h"
 #include "cli/json.h"
 #include "cli/terminal.h"
 

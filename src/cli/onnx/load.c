@@ -1,9 +1,7 @@
 /* Turns a job into the front end's arguments, and its answer into an outcome. */
 #include <dlfcn.h>
-#include <limits.h>
 #include <link.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/target.h"
 #include "cli/onnx/front_end.h"

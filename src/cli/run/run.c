@@ -1,7 +1,6 @@
 #include "cli/run/run.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include <qnnlint/qnnlint.h>

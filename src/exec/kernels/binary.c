@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/kernels/sparse.h"
 #include "exec/kernels/truth.h"
 #include "exec/shape.h"

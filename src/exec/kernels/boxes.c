@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "exec/kernels/options.h"
-
 struct ql_box
 ql_box_at(const double *values, size_t index)
 {

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 enum mode {

@@ -2,7 +2,6 @@
 
 #include "exec/kernels/boxes.h"
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 enum nms_type {

@@ -1,5 +1,4 @@
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 /* These ops change only the shape or the datatype, and both are the output's to declare. */

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 struct ranked {

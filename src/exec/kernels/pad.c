@@ -1,5 +1,4 @@
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 /* QNN's numbers for Pad, then what Tile does. */

@@ -1,5 +1,4 @@
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/kernels/window.h"
 #include "exec/shape.h"
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 /* QNN's numbers for Resize. */

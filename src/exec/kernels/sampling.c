@@ -2,7 +2,6 @@
 
 #include "exec/kernels/families.h"
 #include "exec/kernels/image.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 enum interpolation {

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "exec/kernels/families.h"
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 /* The first `bins` of a frame's Fourier transform. `roots` holds e^(-2 pi j n / length). */

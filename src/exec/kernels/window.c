@@ -1,6 +1,5 @@
 #include "exec/kernels/window.h"
 
-#include "exec/kernels/options.h"
 #include "exec/shape.h"
 
 bool
