@@ -5,26 +5,27 @@ from __future__ import annotations
 
 import argparse
 import copy
-import csv
-import gzip
-import importlib
 import json
-import os
 import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-Json = dict[str, Any]
-Label = dict[str, str]
+from third_party import (
+    ACCEPTED,
+    CHIP,
+    REJECTED,
+    SOC_MODEL,
+    Json,
+    Label,
+    qnn_client,
+    read_cases,
+    silence_output,
+)
 
 CHIPS = ("QCS6490", "SM8450", "SM8635", "SM8650", "SM8850")
-FIXED_CHIP, FIXED_CHIP_MODEL = "SM8650", 57
-ACCEPTED, REJECTED = "0", "3110"
 FIXED_POINT_FAMILIES = (3, 4)
 
 
@@ -38,12 +39,13 @@ class Cases:
         return {finding["severity"] for finding in self.findings[chip][label["node"]]}
 
     def edits(self, label: Label) -> list[Json]:
-        fixes = (finding.get("fix", {}) for finding in self.findings[FIXED_CHIP][label["node"]])
+        fixes = (finding.get("fix", {}) for finding in self.findings[CHIP][label["node"]])
         return next((fix["edits"] for fix in fixes if fix.get("edits")), [])
 
 
 def lint(program: Path, folder: Path) -> Cases:
-    text = gzip.decompress((folder / "cases_net.json.gz").read_bytes())
+    graph, labels = read_cases(folder)
+    text = json.dumps({"graph": graph}).encode()
     targets = [word for chip in CHIPS for word in ("-t", f"htp:{chip}@2.51")]
     command = [str(program), "check", "-", "--no-config", "--format", "json", *targets]
     output = subprocess.run(command, input=text, stdout=subprocess.PIPE, check=False).stdout
@@ -51,8 +53,7 @@ def lint(program: Path, folder: Path) -> Cases:
     for chip, result in zip(CHIPS, json.loads(output)["results"], strict=True):
         for finding in result["findings"]:
             findings[chip][finding.get("node")].append(finding)
-    with (folder / "labels.csv").open(newline="") as file:
-        return Cases(json.loads(text)["graph"], list(csv.DictReader(file)), findings)
+    return Cases(graph, labels, findings)
 
 
 def percent(outcomes: Iterable[bool]) -> float:
@@ -82,12 +83,12 @@ def verdict_rates(cases: Cases) -> dict[str, float]:
 
 
 def warning_rates(cases: Cases) -> dict[str, float]:
-    accepted = [label for label in cases.labels if label[FIXED_CHIP] == ACCEPTED]
+    accepted = [label for label in cases.labels if label[CHIP] == ACCEPTED]
     failing = filter(fails_to_compile, accepted)
     compiling = (label for label in accepted if label["compile_SM8650"] == ACCEPTED)
     return {
-        "compile failures flagged": percent(bool(cases.severities(FIXED_CHIP, x)) for x in failing),
-        "compiling ops flagged": percent(bool(cases.severities(FIXED_CHIP, x)) for x in compiling),
+        "compile failures flagged": percent(bool(cases.severities(CHIP, x)) for x in failing),
+        "compiling ops flagged": percent(bool(cases.severities(CHIP, x)) for x in compiling),
     }
 
 
@@ -114,19 +115,18 @@ def edited_graph(cases: Cases) -> Json:
     return graph
 
 
-def vendor_accepts(tools: Path, graph: Json) -> list[bool]:
-    """For a process of its own: the vendor's library prints to standard output."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.path.insert(0, str(tools))
-    client = importlib.import_module("qnn_client")
-    backend = client.Backend(client.vendor_library(), FIXED_CHIP_MODEL)
+def vendor_accepts(shared: Path, graph: Json) -> list[bool]:
+    """For a process of its own."""
+    silence_output()
+    client = qnn_client(shared)
+    backend = client.Backend(client.vendor_library(), SOC_MODEL)
     return [backend.validate(graph, name) == 0 for name in graph["nodes"]]
 
 
-def fix_rates(cases: Cases, tools: Path) -> dict[str, float]:
-    refused = [x for x in cases.labels if x["kind"] == "dtype" and x[FIXED_CHIP] == REJECTED]
+def fix_rates(cases: Cases, shared: Path) -> dict[str, float]:
+    refused = [x for x in cases.labels if x["kind"] == "dtype" and x[CHIP] == REJECTED]
     with ProcessPoolExecutor(1) as child:
-        accepted = child.submit(vendor_accepts, tools, edited_graph(cases)).result()
+        accepted = child.submit(vendor_accepts, shared, edited_graph(cases)).result()
     return {
         "refused datatypes with edits": percent(bool(cases.edits(label)) for label in refused),
         "edited ops accepted": percent(accepted),
@@ -138,7 +138,7 @@ def measure(program: Path, shared: Path) -> dict[str, dict[str, float]]:
     return {
         "synthetic": verdict_rates(synthetic),
         "lowered": verdict_rates(lint(program, shared / "conformance" / "lowered")),
-        "advice": warning_rates(synthetic) | fix_rates(synthetic, shared / "tools"),
+        "advice": warning_rates(synthetic) | fix_rates(synthetic, shared),
     }
 
 

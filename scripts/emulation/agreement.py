@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from third_party import Json, qnn_client
 
-from .cases import FLOAT, SIGNED_FIXED, UNSIGNED_FIXED, Array, Case, Json, family
-from .runner import Outcome, qnn_client, run_cases
+from .cases import FLOAT, SIGNED_FIXED, UNSIGNED_FIXED, Array, Case, family
+from .runner import Outcome, run_cases
 
 
 @dataclass

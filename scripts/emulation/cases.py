@@ -1,8 +1,5 @@
 """The accepted `row` cases of the conformance set as one-node graphs with seeded random data."""
 
-import csv
-import gzip
-import json
 import math
 import zlib
 from dataclasses import dataclass
@@ -11,11 +8,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from third_party import ACCEPTED, CHIP, Json, read_cases
 
-Json = dict[str, Any]
 Array = NDArray[Any]
 
-CHIP, SOC_MODEL = "SM8650", 57
 INPUT, STATIC, OMITTED = 0, 4, 5
 INTEGER, UNSIGNED, FLOAT, SIGNED_FIXED, UNSIGNED_FIXED, BOOL = range(6)
 FAMILY_OPERATIONS = {
@@ -146,9 +142,6 @@ def make_case(name: str, op: str, whole: Json) -> Case:
 
 
 def load_cases(shared: Path) -> list[Case]:
-    folder = shared / "conformance"
-    with gzip.open(folder / "cases_net.json.gz") as file:
-        whole = json.load(file)["graph"]
-    with open(folder / "labels.csv", newline="") as labels:
-        rows = [row for row in csv.DictReader(labels) if row["kind"] == "row" and row[CHIP] == "0"]
+    whole, labels = read_cases(shared / "conformance")
+    rows = [row for row in labels if row["kind"] == "row" and row[CHIP] == ACCEPTED]
     return [make_case(row["node"], row["op"], whole) for row in rows]

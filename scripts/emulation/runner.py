@@ -1,27 +1,20 @@
 """Runs cases on a QNN backend library in a child process, since a library may crash or hang."""
 
-import importlib
 import multiprocessing
-import os
-import sys
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
-from .cases import SOC_MODEL, Array, Case
+from third_party import SOC_MODEL, qnn_client, silence_output
+
+from .cases import Array, Case
 
 Outcome = dict[str, Array] | str  # the outputs, or why there are none
 PATIENCE_SECONDS = 60
 
 
-def qnn_client(shared: Path) -> Any:
-    sys.path.append(str(shared / "tools"))
-    return importlib.import_module("qnn_client")
-
-
 def serve(shared: Path, library: str, parent: Connection) -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # libraries print progress
+    silence_output()
     client = qnn_client(shared)
     backend = client.Backend(library, SOC_MODEL)
     while True:
