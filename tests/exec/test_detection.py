@@ -138,10 +138,25 @@ def test_combined_nms(execute, boxes, rng, per_anchor, clip):
     )
 
 
+@pytest.mark.parametrize(("on_htp", "shift"), [(False, 2), (True, 0.5)])
+def test_only_htp_divides_by_the_scaling_factors(execute, on_htp, shift):
+    scores, deltas, anchors = np.float32([[[0, 1]]]), np.float32([[[1, 0, 0, 0]]]), [[4, 4, 1, 1]]
+    _, boxes, _, _ = execute(
+        "DetectionOutput",
+        [scores, deltas, np.float32(anchors)],
+        [(1, 1), (1, 1, 4), np.int32([[0]]), np.uint32([0])],
+        fp16=on_htp,
+        delta_scaling_factors=[2.0] * 4,
+        confidence_threshold=0.3,
+        iou_threshold=0.4,
+    )
+    assert boxes.ravel().tolist() == [3.5 + shift, 3.5, 4.5 + shift, 4.5]
+
+
 def check_detection_output(execute, normal, rng, choose, per_anchor=1, **params):
-    anchors, factors = np.float32(rng.uniform(0.3, 0.7, (2, 9, 1, 4))), [10.0, 8.0, 5.0, 4.0]
+    anchors, factors = np.float32(rng.uniform(0.3, 0.7, (2, 9, 1, 4))), [0.1, 0.125, 0.2, 0.25]
     deltas, scores = normal(2, 9, per_anchor, 4), rng.random((2, 9, 3), "f4")
-    decoded = decode(corners(anchors[..., :2], anchors[..., 2:]), deltas / factors)
+    decoded = decode(corners(anchors[..., :2], anchors[..., 2:]), deltas * factors)
     each = np.broadcast_to(decoded, (2, 9, 3, 4))
     expected = report(each, scores, [choose(each[b], scores[b]) for b in range(2)], 8)
     execute.check(

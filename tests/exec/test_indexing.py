@@ -80,14 +80,12 @@ def test_one_hot(execute, rng, axis):
 
 
 @pytest.mark.parametrize("dtype", ["i4", "u4"])
-def test_non_zero_marks_its_unused_rows(execute, normal, dtype):
+@pytest.mark.parametrize(("on_htp", "unused"), [(False, 0), (True, -1)])
+def test_non_zero_fills_its_unused_rows(execute, normal, dtype, on_htp, unused):
     x = normal(2, 3, 4).clip(0)
     found = np.argwhere(x)
-    execute.check(
-        "NonZero",
-        [x],
-        np.pad(found, [[0, x.size - len(found)], [0, 0]], constant_values=-1).astype(dtype),
-    )
+    rows = np.pad(found, [[0, x.size - len(found)], [0, 0]], constant_values=unused)
+    execute.check("NonZero", [x], rows.astype(dtype), fp16=on_htp)
     with pytest.raises(ExecutionError, match="more than 2 elements"):
         execute("NonZero", [x], Tensor((2, 3), "INT_32"))
 

@@ -170,7 +170,7 @@ drop_class(struct ql_candidate *found, size_t count, size_t class_index)
 
 /*
  * Overwrites in[1]'s deltas with the boxes that they make of in[2]'s anchors. The op's definition
- * multiplies by the scaling factors, but the HTP emulation divides, as NNAPI does.
+ * multiplies by the scaling factors, but on HTP the emulation divides, as NNAPI does.
  */
 static bool
 decode_boxes(struct ql_call *call, const struct detector *detector, size_t batch)
@@ -187,7 +187,7 @@ decode_boxes(struct ql_call *call, const struct detector *detector, size_t batch
         double *row = deltas->values + i * 4;
 
         for (size_t j = 0; j < 4; j++)
-            row[j] /= factors[j];
+            row[j] = call->on_htp ? row[j] / factors[j] : row[j] * factors[j];
 
         struct ql_box box = ql_box_decode(anchor, row);
         memcpy(row, box.corners, sizeof box);

@@ -233,7 +233,7 @@ one_hot(struct ql_call *call)
     return true;
 }
 
-/* Unused rows have all their bits set, as in the HTP emulation: zeros would name an element. */
+/* Unused rows are zero, except on HTP, whose emulation sets all their bits. */
 static bool
 non_zero(struct ql_call *call)
 {
@@ -253,7 +253,7 @@ non_zero(struct ql_call *call)
             y->values[found * x->rank + axis] = walk.coords[axis];
         found++;
     }
-    for (size_t i = found * x->rank; i < y->count; i++)
+    for (size_t i = found * x->rank; call->on_htp && i < y->count; i++)
         y->values[i] = ql_datatypes[y->tensor->datatype].is_signed ? -1.0 : UINT32_MAX;
     return true;
 }
