@@ -16,7 +16,7 @@ subdir('cli')
 subdir('python')
 
 # The command loads these at run time, so building it alone leaves them out.
-alias_target('backends', backend_libraries, ops_library)
+alias_target('backends', backend_libraries, ops_library, python_link)
 if with_executor
   alias_target('executor', executor_link, tar_module)
 endif
