@@ -55,8 +55,10 @@ lint(const char *text, const char *spec)
         const char *parts[] = {f->node, f->operand, f->tensor};
 
         ql_text_add(&all, "%s", f->rule);
-        for (size_t p = 0; p < QL_COUNT(parts); p++)
-            ql_text_add(&all, parts[p] ? " %s" : "", parts[p]);
+        for (size_t p = 0; p < QL_COUNT(parts); p++) {
+            if (parts[p])
+                ql_text_add(&all, " %s", parts[p]);
+        }
         ql_text_add(&all, ";");
     }
     return all.chars;
