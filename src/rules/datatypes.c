@@ -98,6 +98,13 @@ matches_at(const void *c, struct ql_moment moment)
     return match_at(c, moment).supported == QNNLINT_ANSWER_YES;
 }
 
+static bool
+is_offered(const struct ql_checker *c, const struct ql_datatype_row *row)
+{
+    return row->supported == QNNLINT_ANSWER_YES &&
+           ql_is_in_force(&row->lifetime, (struct ql_moment){c->target->sdk, false});
+}
+
 /* Of rows equally near, one that fits in[0] says most: the other operands follow the data. */
 static const struct ql_datatype_row *
 nearest_row(const struct ql_checker *c)
@@ -113,8 +120,7 @@ nearest_row(const struct ql_checker *c)
         uint64_t distance =
             2 * misfits + misfits_among(op->inputs, op->input_count > 0, &row->inputs);
 
-        if (row->supported == QNNLINT_ANSWER_YES && misfits && distance < least &&
-            ql_is_in_force(&row->lifetime, (struct ql_moment){c->target->sdk, false})) {
+        if (misfits && distance < least && is_offered(c, row)) {
             nearest = row;
             least = distance;
         }
@@ -140,6 +146,34 @@ first_misfit(const struct ql_op *op, const struct ql_datatype_row *row)
     while (fits(op->outputs[i], ql_cell_at(&row->outputs, i)))
         i++;
     return (struct ql_subject){QL_SUBJECT_OUTPUT, i};
+}
+
+static bool
+differ_only_in(const struct ql_cells *a, const struct ql_cells *b, uint32_t index)
+{
+    for (uint32_t i = 0; i < a->count; i++) {
+        if (i != index && a->items[i] != ql_cell_at(b, i))
+            return false;
+    }
+    return true;
+}
+
+/* What the operand may be, with the others as the nearest row has them. */
+static ql_datatype_set
+alternatives_for(const struct ql_checker *c, struct ql_subject operand)
+{
+    bool input = operand.kind == QL_SUBJECT_INPUT;
+    ql_datatype_set allowed = 0;
+
+    for (uint32_t i = 0; i < c->support->row_count; i++) {
+        const struct ql_datatype_row *row = &c->support->rows[i];
+
+        if (is_offered(c, row) &&
+            differ_only_in(&c->row->inputs, &row->inputs, input ? operand.index : UINT32_MAX) &&
+            differ_only_in(&c->row->outputs, &row->outputs, input ? UINT32_MAX : operand.index))
+            allowed |= ql_cell_at(cells_of(row, operand), operand.index);
+    }
+    return allowed & ~QL_DATATYPE_BIT(ql_subject_tensor(c, operand)->datatype);
 }
 
 /* A run of like datatypes is written once, so that a Concat of any width reads the same. */
@@ -176,8 +210,7 @@ first_input_datatypes(const struct ql_checker *c)
     for (uint32_t i = 0; i < c->support->row_count; i++) {
         const struct ql_datatype_row *row = &c->support->rows[i];
 
-        if (row->supported == QNNLINT_ANSWER_YES &&
-            ql_is_in_force(&row->lifetime, (struct ql_moment){c->target->sdk, false}))
+        if (is_offered(c, row))
             datatypes |= ql_cell_at(&row->inputs, 0);
     }
     return datatypes;
@@ -197,7 +230,7 @@ report_mismatch(struct ql_checker *c, enum qnnlint_severity severity,
 
     if (c->row) {
         struct ql_subject misfit = first_misfit(c->op, c->row);
-        ql_datatype_set allowed = ql_cell_at(cells_of(c->row, misfit), misfit.index);
+        ql_datatype_set allowed = alternatives_for(c, misfit);
 
         fault.operand = ql_subject_describe(c->definition, misfit, &operand);
         fault.tensor = ql_subject_tensor(c, misfit);

@@ -29,7 +29,7 @@ START_TEST(a_datatype_fault_names_the_operand_that_is_out_of_line)
 
     ck_assert_str_eq(fault->operand, "in[1]");
     ck_assert_str_eq(fault->actual, "SFIXED_POINT_8");
-    ck_assert_str_eq(fault->expected, "UFIXED_POINT_8");
+    ck_assert_str_eq(fault->expected, "SFIXED_POINT_16, UFIXED_POINT_8 or UFIXED_POINT_16");
     ck_assert_str_eq(fault->source, "HTP supplement 2.39, Batchnorm");
     ck_assert_str_eq(assert_fault("datatype", ERROR, NULL, "Relu uq8[4] -> uq16[4]")->operand,
                      "out[0]");
@@ -174,7 +174,7 @@ START_TEST(accepted_is_not_safe)
     assert_target_provokes("finalize-failure", WARNING, NULL,
                            "LayerNorm uq8[2,8] uq8[8] -> uq8[2,8] axes=[1]",
                            LAYER_NORM("uq8", "uq8"));
-    assert_target_provokes("wrong-numbers", WARNING, NULL, "Cast f32[4] -> bool[4]",
+    assert_target_provokes("wrong-numbers", WARNING, "sm8750", "Cast f32[4] -> bool[4]",
                            "Cast i32[4] -> bool[4]");
     assert_switch_provokes("wrong-numbers", WARNING, "ElementWiseNotEqual f16[4] f16[4] -> bool[4]",
                            "sm8750", "sm8650");
