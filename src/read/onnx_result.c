@@ -161,26 +161,43 @@ read_findings(struct ql_document *d, const json_t *array, struct ql_onnx_outcome
     return outcome->findings != NULL;
 }
 
+static bool
+is_answer(struct ql_document *d, const json_t *root)
+{
+    const char *refusal = json_string_value(json_object_get(root, "refusal"));
+
+    return refusal ? ql_document_fail(d, "%s", refusal)
+                   : ql_document_check_version(d, root, FORMAT_VERSION);
+}
+
+const char *
+ql_onnx_library_read(const json_t *root, const char *name, struct ql_arena *arena,
+                     struct qnnlint_error *error)
+{
+    struct ql_document d = {.name = name, .arena = arena, .error = error};
+    const char *path = NULL;
+
+    return is_answer(&d, root) && read_required(&d, root, "library", &path) ? path : NULL;
+}
+
 bool
 ql_onnx_result_read(const json_t *root, const char *name, struct ql_arena *arena,
                     struct ql_onnx_outcome *outcome, struct qnnlint_error *error)
 {
     struct ql_document d = {.name = name, .arena = arena, .error = error};
-    const char *refusal = json_string_value(json_object_get(root, "refusal"));
     const json_t *onnx = json_object_get(root, "onnx");
     const json_t *loads = json_object_get(onnx, "loads");
     const json_t *needs = json_object_get(root, "needs");
 
-    if (refusal)
-        return ql_document_fail(&d, "%s", refusal);
+    if (!is_answer(&d, root))
+        return false;
     *outcome = (struct ql_onnx_outcome){
         .onnx = {.present = true, .loads = json_is_true(loads)},
         .needs_arch = (uint16_t)json_integer_value(json_object_get(needs, "arch")),
         .needs_fp16 = json_is_true(json_object_get(needs, "fp16")),
     };
     ql_document_enter(&d, "the result of the ONNX front end");
-    return ql_document_check_version(&d, root, FORMAT_VERSION) &&
-           (json_is_boolean(loads) || ql_document_fail(&d, "loads is missing")) &&
+    return (json_is_boolean(loads) || ql_document_fail(&d, "loads is missing")) &&
            ql_document_string(&d, onnx, "stopped_by", &outcome->onnx.stopped_by) &&
            read_strings(&d, json_object_get(onnx, "cpu_nodes"), &outcome->onnx.cpu_node_count,
                         &outcome->onnx.cpu_nodes) &&

@@ -25,4 +25,8 @@ struct ql_onnx_outcome {
 bool ql_onnx_result_read(const json_t *root, const char *name, struct ql_arena *arena,
                          struct ql_onnx_outcome *outcome, struct qnnlint_error *error);
 
+/* The answer to --locate: a path in the arena, or NULL. */
+const char *ql_onnx_library_read(const json_t *root, const char *name, struct ql_arena *arena,
+                                 struct qnnlint_error *error);
+
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/check/check.h"
+#include "cli/onnx/onnx.h"
 #include "model/policy.h"
 #include "model/text.h"
 #include "report/report.h"
@@ -187,6 +188,18 @@ make_targets(struct ql_check *check, const struct flags *flags)
     return count > 0 || add_target(check, "htp", NULL);
 }
 
+static bool
+locate_library(struct ql_check *check)
+{
+    const char **library = &check->confirmation.library;
+    struct qnnlint_error error;
+
+    if (!*library || strcmp(*library, QL_BUNDLED_LIBRARY) != 0)
+        return true;
+    *library = ql_bundled_library(&check->arena, &error);
+    return *library || QL_REFUSE("%s", error.message);
+}
+
 bool
 ql_check_read_request(struct ql_check *check, const struct ql_command *command, int argc,
                       char **argv)
@@ -208,5 +221,5 @@ ql_check_read_request(struct ql_check *check, const struct ql_command *command, 
         ql_usage_error(command, "name a graph to check, or - for standard input");
         return false;
     }
-    return make_gate(check, &flags) && make_targets(check, &flags);
+    return make_gate(check, &flags) && make_targets(check, &flags) && locate_library(check);
 }

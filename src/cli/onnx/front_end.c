@@ -164,7 +164,7 @@ run_in_folder(struct child *child, bool *crashed, struct qnnlint_error *error)
                 strsignal(WTERMSIG(status)));
     else if (WEXITSTATUS(status) || access(child->result, F_OK) != 0)
         ql_fail(error, QNNLINT_ERROR_IO,
-                "%s: an ONNX model needs Python 3.11 or later (QNNLINT_PYTHON) and pip install "
+                "%s: this needs Python 3.11 or later (QNNLINT_PYTHON) and pip install "
                 "\"qnnlint[onnx]\", but %s failed%s",
                 name, child->python.interpreter, last_words(child, &(struct ql_text){0}));
     else

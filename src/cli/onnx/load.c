@@ -54,19 +54,11 @@ add_own_library(struct arguments *arguments, const char *backend, struct qnnlint
     return found;
 }
 
-static bool
-add_foreign_library(struct arguments *arguments, const char *library,
-                    const struct ql_target *target, struct qnnlint_error *error)
+static void
+add_foreign_library(struct arguments *arguments, const char *library)
 {
-    bool bundled = strcmp(library, QL_BUNDLED_LIBRARY) == 0;
-
-    if (bundled && target->backend != QL_BACKEND_HTP)
-        return ql_fail(error, QNNLINT_ERROR_ARGUMENT,
-                       "the bundled library is the htp backend, but the target is %s",
-                       ql_backend_name(target->backend));
     add(arguments, "--foreign", "");
-    add(arguments, QL_TEXT("--library=%s", bundled ? "" : ql_library_prefix(library)), library);
-    return true;
+    add(arguments, QL_TEXT("--library=%s", ql_library_prefix(library)), library);
 }
 
 /*
@@ -95,8 +87,9 @@ gather(struct arguments *arguments, const struct ql_onnx_job *job, const char *l
         sizeof *arguments->items);
     if (!arguments->items)
         return ql_fail_memory(error);
-    if (library ? !add_foreign_library(arguments, library, target, error)
-                : !add_own_library(arguments, backend, error))
+    if (library)
+        add_foreign_library(arguments, library);
+    else if (!add_own_library(arguments, backend, error))
         return false;
     add(arguments, "--backend=", backend);
     add(arguments, "--data-folder=", job->data_folder);
@@ -127,4 +120,21 @@ ql_onnx_load(const struct ql_onnx_job *job, const char *library, struct ql_arena
     bool ok = json && ql_onnx_result_read(json, job->name, arena, outcome, error);
     json_decref(json);
     return ok;
+}
+
+const char *
+ql_bundled_library(struct ql_arena *arena, struct qnnlint_error *error)
+{
+    static const char *const arguments[] = {"--locate"};
+    const struct ql_front_end_call call = {.name = "--confirm " QL_BUNDLED_LIBRARY,
+                                           .model = STDIN_FILENO,
+                                           .target = "",
+                                           .argument_count = QL_COUNT(arguments),
+                                           .arguments = arguments};
+    bool crashed;
+    json_t *json = ql_front_end_run(&call, &crashed, error);
+    const char *path = json ? ql_onnx_library_read(json, call.name, arena, error) : NULL;
+
+    json_decref(json);
+    return path;
 }

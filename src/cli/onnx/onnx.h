@@ -24,6 +24,9 @@ bool ql_check_onnx(struct ql_check *check, const char *path);
 bool ql_onnx_load(const struct ql_onnx_job *job, const char *library, struct ql_arena *arena,
                   struct ql_onnx_outcome *outcome, bool *crashed, struct qnnlint_error *error);
 
+/* Has the front end say where the library of `--confirm bundled` is. NULL on an error. */
+const char *ql_bundled_library(struct ql_arena *arena, struct qnnlint_error *error);
+
 /* As ql_confirm, but it compares where the nodes end. */
 bool ql_onnx_confirm(struct ql_confirmation *confirmation, const struct ql_onnx_job *job,
                      struct ql_result *result, struct qnnlint_error *error);

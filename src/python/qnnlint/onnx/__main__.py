@@ -18,9 +18,10 @@ def _parse_arguments() -> argparse.Namespace:
         description="A part of `qnnlint check model.onnx`, which is the command to run.",
     )
     parser.add_argument("--folder", type=Path, required=True, help="an empty folder to work in")
-    parser.add_argument("--data-folder", type=Path, required=True, help="holds external data")
-    parser.add_argument("--backend", required=True, help="htp, hta or cpu")
-    parser.add_argument("--library", required=True, help="a backend library, or 'bundled'")
+    parser.add_argument("--data-folder", type=Path, default=Path(), help="holds external data")
+    parser.add_argument("--backend", default="htp", help="htp, hta or cpu")
+    parser.add_argument("--library", help="a backend library")
+    parser.add_argument("--locate", action="store_true", help="only find the bundled library")
     parser.add_argument("--foreign", action="store_true", help="the library is not qnnlint's")
     parser.add_argument("--dim", action="append", default=[], metavar="NAME=SIZE")
     parser.add_argument("--provider-option", action="append", default=[], metavar="KEY=VALUE")
@@ -31,9 +32,14 @@ def _check(arguments: argparse.Namespace) -> Json:
     missing = [name for name in _NEEDED if not importlib.util.find_spec(name)]
     if missing:
         raise Refusal(
-            f"checking an ONNX model needs {', '.join(missing)}, which {sys.executable} lacks. "
+            f"this needs {', '.join(missing)}, which {sys.executable} lacks. "
             'Run: pip install "qnnlint[onnx]"'
         )
+
+    if arguments.locate:
+        import onnxruntime_qnn
+
+        return {"library": onnxruntime_qnn.get_qnn_htp_path()}
 
     from .model import read_model
 

@@ -107,8 +107,12 @@ class Graph:
     def is_constant(self, tensor: str) -> bool:
         return self._tensors.get(tensor, {}).get("type") == _STATIC
 
+    def is_variable(self, tensor: str) -> bool:
+        """An omitted operand has no name."""
+        return bool(tensor) and not self.is_constant(tensor)
+
     def lacks_dims(self, tensors: list[str]) -> bool:
-        return any(name and not self.dims(name) and not self.is_constant(name) for name in tensors)
+        return any(self.is_variable(name) and not self.dims(name) for name in tensors)
 
     def _macs(self, node: Node) -> int:
         if len(node.inputs) < 2 or not node.outputs:

@@ -52,7 +52,7 @@ def _between(graph: Graph, record: Json) -> list[Node]:
     pending = list(inside)
     while pending:
         for name in pending.pop().inputs:
-            if not name or name in record["inputs"] or graph.is_constant(name):
+            if name in record["inputs"] or not graph.is_variable(name):
                 continue
             writer = graph.writers.get(name)
             if not writer or len(inside) > _LARGEST_FUSION:

@@ -30,6 +30,12 @@ def _original_name(graph: Graph, tensor: str) -> str:
     return _ADDED_BY_QUANTIZER.sub("", quantized_from)
 
 
+def _is_weight(graph: Graph, tensor: str) -> bool:
+    """The provider adds a suffix to a constant that it transposes or reshapes."""
+    stem, suffix, _ = tensor.partition("_quantized")
+    return graph.is_constant(tensor) or graph.is_constant(stem + suffix)
+
+
 def _override(edit: Json, symmetric: bool) -> str:
     settings = []
     if "data_type" in edit:
@@ -49,7 +55,7 @@ def _settings(graph: Graph, edits: list[Json]) -> str | None:
         if "data_type" in edit and edit["data_type"] not in _QUANT_TYPES:
             return None
         symmetric = "data_type" not in edit and "scale" not in edit
-        if graph.is_constant(edit["tensor"]) and "data_type" in edit:
+        if _is_weight(graph, edit["tensor"]) and "data_type" in edit:
             arguments.append(f"weight_type=QuantType.{_QUANT_TYPES[edit['data_type']]}")
         else:
             name = json.dumps(_original_name(graph, edit["tensor"]), ensure_ascii=False)

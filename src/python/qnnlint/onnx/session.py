@@ -66,7 +66,7 @@ class Loader:
     ) -> None:
         self.model = model
         self._backend = backend
-        self._library = provider.get_qnn_htp_path() if library == "bundled" else library
+        self._library = library
         self._options = options
         self._folder = folder
         ort.disable_telemetry_events()
