@@ -46,6 +46,7 @@ def full():
     assert [result["onnx"]["cpu_nodes"] for result in results] == [[], ["#0"]]
     assert qnnlint.check("relu.onnx", "sm8650", dims={"n": 1}).verdict == "supported"
 
+    ort.set_default_logger_severity(3)
     ort.register_execution_provider_library(provider.EP_NAME, provider.get_library_path())
     options = ort.SessionOptions()
     options.add_free_dimension_override_by_name("n", 1)

@@ -35,7 +35,7 @@ ql_python_find(struct ql_python *python)
     if (chosen && *chosen)
         snprintf(python->interpreter, PATH_MAX, "%s", chosen);
     else if (!in_build_tree ||
-             !find_beside_command("../../venv/bin/python", "", python->interpreter))
+             !find_beside_command("../../venv-onnx/bin/python", "", python->interpreter))
         snprintf(python->interpreter, PATH_MAX, "python3");
 }
 

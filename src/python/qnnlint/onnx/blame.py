@@ -14,7 +14,7 @@ Blamed = tuple[Node | None, Json]
 
 _BY_DESIGN = re.compile(r"configured to not take (Q|DQ) nodes")
 _NO_BUILDER = re.compile(r"Operators of type `.*` are not supported")
-_NAMES_AND_NUMBERS = re.compile(r"`[^`]*`|'[^']*'|\S*<#\d+#>\S*|\b\d+\b")
+_NODE_NAME = re.compile(r" ?\S*<#\d+#>\S*")
 
 
 def _relayed(graph: Graph, node: Node, offers: list[Offer]) -> Iterator[Blamed]:
@@ -28,19 +28,15 @@ def _relayed(graph: Graph, node: Node, offers: list[Offer]) -> Iterator[Blamed]:
                 yield node, {**finding, "fix": reword_fix(graph, finding)}
 
 
-def provider_finding(node: Node) -> Json:
+def _provider_finding(node: Node) -> Json:
     if _NO_BUILDER.search(node.reason):
         message = "ONNX Runtime's QNN provider has no translation for this op"
         return {"rule": "provider-op", "severity": "error", "message": message,
                 "cause": f"{node.op}: {message}"}  # fmt: skip
-    message = "ONNX Runtime's QNN provider refuses it"
-    return {
-        "rule": "provider-limit",
-        "severity": "error",
-        "message": message + (f": {node.reason.rstrip('.')}" if node.reason else ""),
-        "cause": f"{node.op}: {message}"
-        + (f": {_NAMES_AND_NUMBERS.sub('_', node.reason).rstrip('.')}" if node.reason else ""),
-    }
+    reason = node.reason.removeprefix("QNN EP: ").rstrip(".!")
+    message = "ONNX Runtime's QNN provider refuses it" + (f": {reason}" if reason else "")
+    cause = f"{node.op}: {_NODE_NAME.sub('', message)}"
+    return {"rule": "provider-limit", "severity": "error", "message": message, "cause": cause}
 
 
 def _group_leader(node: Node) -> Node | None:
@@ -75,7 +71,7 @@ class _Inquiry:
         elif node in self.refused_in_fusion:
             yield from _relayed(self.graph, node, self.refused_in_fusion[node])
         else:
-            yield node, provider_finding(node)
+            yield node, _provider_finding(node)
 
     def findings(self) -> Iterator[Blamed]:
         on_cpu = [node for node in self.graph.nodes if node.on_cpu]

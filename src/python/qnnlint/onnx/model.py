@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import importlib.machinery
 import importlib.util
+import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from onnx import GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto
 
 GRAPH_NAME = "qnnlint_main"
+_BRANCH_NAME = "qnnlint_branch"
 TAG = re.compile(r"<#(\d{1,9})#>")
 _MOST_BYTES = 2**31 - 1  # of a protocol buffer
 
@@ -32,6 +34,10 @@ class FileNode:
     index: int
     name: str
     op: str
+
+    @property
+    def tag(self) -> str:
+        return f"<#{self.index}#>"
 
 
 @dataclass
@@ -115,7 +121,7 @@ def _subgraphs(node: NodeProto) -> Iterator[tuple[str, GraphProto]]:
 
 def _tag(graph: GraphProto, model: Model, scope: str = "") -> None:
     # The provider names files after graphs, so the file must have no say in those names.
-    graph.name = "qnnlint_branch" if scope else GRAPH_NAME
+    graph.name = _BRANCH_NAME if scope else GRAPH_NAME
     for tensor in graph.initializer:
         _check_external_data(tensor, model.data_folder)
     for position, node in enumerate(graph.node):
@@ -125,9 +131,18 @@ def _tag(graph: GraphProto, model: Model, scope: str = "") -> None:
         own = FileNode(len(model.nodes), name, _text(node.op_type))
         model.nodes.append(own)
         model.writers.update(dict.fromkeys(map(_text, node.output), own))
-        node.name = f"<#{own.index}#>"
+        node.name = own.tag
         for attribute, subgraph in _subgraphs(node):
             _tag(subgraph, model, f"{name}/{attribute}/")
+
+
+def _number(nodes: Iterable[NodeProto], numbers: Iterator[int]) -> None:
+    """A function's nodes serve every call, so they get no tag: they go by the node that calls."""
+    for node in nodes:
+        node.name = f"inner{next(numbers)}"
+        for _, subgraph in _subgraphs(node):
+            subgraph.name = _BRANCH_NAME
+            _number(subgraph.node, numbers)
 
 
 def _free_dimensions(value: ValueInfoProto, sizes: Mapping[str, int]) -> Iterator[str]:
@@ -158,18 +173,9 @@ def read_model(stream: BinaryIO, data_folder: Path, sizes: Mapping[str, int]) ->
     proto = _parse(stream)
     model = Model(data_folder)
     _tag(proto.graph, model)
+    inner = itertools.count()
     for function in proto.functions:
-        for node in function.node:
-            _disown(node)
+        _number(function.node, inner)
     _survey_inputs(proto.graph, model, sizes)
     model.tagged = proto.SerializeToString()
     return model
-
-
-def _disown(node: NodeProto) -> None:
-    """A function's nodes serve every call, so they are known by the node that calls them."""
-    node.name = ""
-    for _, subgraph in _subgraphs(node):
-        subgraph.name = "qnnlint_branch"
-        for inner in subgraph.node:
-            _disown(inner)

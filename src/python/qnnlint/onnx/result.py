@@ -1,6 +1,7 @@
 """Loads the model, and builds what src/read/onnx_result.c reads."""
 
 import re
+from typing import Any
 
 from . import Json
 from .blame import Blamed, blame
@@ -12,7 +13,7 @@ from .session import Load, Loader
 _REWRITTEN_TO_NHWC = "com.ms.internal.nhwc"
 
 
-def _untagged(model: Model, value: object) -> object:
+def _untagged(model: Model, value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _untagged(model, item) for key, item in value.items() if item is not None}
     if isinstance(value, list):
@@ -20,15 +21,17 @@ def _untagged(model: Model, value: object) -> object:
     return model.untag(value) if isinstance(value, str) else value
 
 
-def _findings(graph: Graph, blamed: list[Blamed]) -> object:
+def _findings(graph: Graph, blamed: list[Blamed]) -> list[Json]:
     """In the order of the file, after those about the whole graph."""
     placed = []
-    for node, finding in blamed:
-        owner = graph.owner(node) if node else None
-        if node and owner:
-            finding = {**finding, "node": owner.name, "onnx_op": owner.op, "node_index": node.index}
-        placed.append(((owner.index, node.index) if node and owner else (-1, -1), finding))
-    return _untagged(graph.model, [finding for _, finding in sorted(placed, key=lambda p: p[0])])
+    for node, tagged in blamed:
+        finding, position = _untagged(graph.model, tagged), (-1, -1)
+        if node:
+            owner = graph.owner(node)
+            finding |= {"node": owner.name, "onnx_op": owner.op, "node_index": node.index}
+            position = owner.index, node.index
+        placed.append((position, finding))
+    return [finding for _, finding in sorted(placed, key=lambda pair: pair[0])]
 
 
 def _needs(offers: list[Json]) -> Json:
@@ -60,7 +63,7 @@ def _result(graph: Graph, load: Load, blamed: list[Blamed]) -> Json:
 def _load_finding(model: Model, failure: str) -> Json:
     finding: Json = {"rule": "load-failure", "severity": "error"}
     if stopper := model.tagged_in(failure):
-        finding.update(node=stopper.name, onnx_op=stopper.op)
+        finding.update(node=stopper.tag, onnx_op=stopper.op)
     if _REWRITTEN_TO_NHWC in failure:
         return finding | {
             "message": "the model does not load: a node that was refused cannot go back to the "

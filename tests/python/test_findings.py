@@ -1,0 +1,146 @@
+"""What is said about an ONNX model is true, and is about the file's own nodes."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+from onnx_models import convolution, gelu, model, quantized_product, unary
+
+pytestmark = pytest.mark.loads_library
+FLOAT_CHIP, INTEGER_CHIP = "-tsm8650", "-tqcs6490"
+
+
+def blamed(result):
+    keys = "rule", "node", "onnx_op", "op"
+    errors = [finding for finding in result["findings"] if finding["severity"] == "error"]
+    return [tuple(finding.get(key) for key in keys) for finding in errors]
+
+
+def test_an_op_with_no_translation_splits_the_graph(desk):
+    bad = unary("Relu", "Erf", "Tanh", named=False)
+    result = desk.provokes("provider-op", [bad], [unary("Relu", "Abs", "Tanh")])
+    assert blamed(result) == [("provider-op", "#1", "Erf", None)]
+    assert result["summary"] == {"nodes": 3, "rejected": 1, "unknown": 0, "partitions": 2}
+    assert result["onnx"] == {"loads": True, "cpu_nodes": ["#1"]}
+
+
+def test_the_providers_own_limit_is_quoted(desk):
+    sums = "(float[2,4] x, int32 axis) => (float[2,4] y)", "y = CumSum(x, axis)"
+    fixed = model("(float[2,4] x) => (float[2,4] y)", sums[1], axis=np.int32(1))
+    result = desk.provokes("provider-limit", [model(*sums)], [fixed])
+    assert blamed(result) == [("provider-limit", "make_y", "CumSum", None)]
+    assert "axis" in result["findings"][0]["message"].lower()
+
+
+def test_a_refused_fusion_is_blamed_and_not_the_node_that_it_strands(desk):
+    runs, refused = desk.results(gelu(), FLOAT_CHIP, INTEGER_CHIP, status=1)
+    assert runs["findings"] == []
+    assert ("fp16", "make_e", "Erf", "Gelu") in blamed(refused)
+    assert [finding["rule"] for finding in refused["findings"]] == ["fp16"] * 5
+    assert "get_qnn_qdq_config" in refused["findings"][0]["fix"]["text"]
+
+
+def test_a_refusal_that_is_worked_around_is_no_error(desk):
+    """The backend refuses a LayerNorm of rank 5, and is then offered its parts."""
+    norm = model(
+        "(float[1,2,2,2,8] x) => (float[1,2,2,2,8] y)",
+        """m = ReduceMean<axes=[-1]>(x) d = Sub(x, m) p = Pow(d, two) v = ReduceMean<axes=[-1]>(p)
+           e = Add(v, tiny) r = Sqrt(e) n = Div(d, r) g = Mul(n, gamma) y = Add(g, beta)""",
+        opset=13,
+        two=np.float32(2),
+        tiny=np.float32(1e-5),
+        gamma=np.full(8, 2, np.float32),
+        beta=np.ones(8, np.float32),
+    )
+    result = desk.result(norm, FLOAT_CHIP, status=0)
+    assert blamed(result) == [] and result["onnx"]["cpu_nodes"] == []
+
+
+def test_a_fusion_goes_by_the_node_that_it_is_named_after(desk):
+    dense = model(
+        "(float[1,3,8] x) => (float[1,3,8] y)",
+        "p = MatMul(x, w) y = Add(p, b)",
+        w=np.ones((8, 8), np.float32),
+        b=np.ones(8, np.float32),
+    )
+    dense.graph.node[0].name, dense.graph.node[1].name = "<#1#>_2 \x1b", "add"
+    result = desk.result(dense, INTEGER_CHIP, status=1)
+    assert blamed(result) == [("fp16", "<#1#>_2 \x1b", "MatMul", "FullyConnected")]
+    assert result["onnx"]["cpu_nodes"] == ["<#1#>_2 \x1b"]
+
+
+def test_a_functions_nodes_go_by_its_call(desk):
+    body = '<domain: "local", opset_import: ["": 17]> F (a) => (c) { b = Erf(a) c = Relu(b) }'
+    result = desk.result(unary("Tanh", "local.F", functions=body), status=1)
+    assert blamed(result) == [("provider-op", "make_y", "F", None)]
+    assert result["onnx"]["cpu_nodes"] == ["make_y"] and result["needs"] == "FP16"
+
+
+def test_a_model_that_does_not_load_says_so_first_whatever_the_budget(desk):
+    bad = [convolution(), INTEGER_CHIP, "--max-fallback=99", "--report=text=report.txt"]
+    result = desk.provokes("load-failure", bad, [unary("Relu"), FLOAT_CHIP])
+    assert result["onnx"] == {"loads": False, "stopped_by": "make_c", "cpu_nodes": []}
+    assert {("fp16", "make_c", "Conv", "Conv2d"), ("provider-op", "make_e", "Erf", None)} < set(
+        blamed(result)
+    )
+    first = (desk.folder / "report.txt").read_text().splitlines()[0]
+    assert first == "error: model.onnx does not load on htp:QCS6490, because of make_c"
+
+
+def test_outer_quantization_counts_against_nothing(desk):
+    product = quantized_product(np.uint8)
+    moved = [product, INTEGER_CHIP, "--provider-option=offload_graph_io_quantization=0"]
+    strict = [product, INTEGER_CHIP, "--max-fallback=0", "--fail-on=warning"]
+    result = desk.provokes("io-quantization", strict, moved, status=0)
+    assert result["onnx"]["cpu_nodes"] == ["make_xq", "make_y"]
+    assert (result["verdict"], result["summary"]["rejected"]) == ("supported", 0)
+
+
+def test_fixes_are_in_the_quantizers_words(desk):
+    old, new = desk.results(quantized_product(np.int16, 7), INTEGER_CHIP, FLOAT_CHIP, status=1)
+    fixes = [
+        {f["fix"]["text"].split(";")[0] for f in result["findings"] if f["severity"] == "error"}
+        for result in (old, new)
+    ]
+    assert fixes[0] < {f"quantize with weight_type=QuantType.Q{t}Int8" for t in ("", "U")}
+    assert fixes[1] == {'quantize with TensorQuantOverrides {"w": [{"symmetric": True}]}'}
+    assert {node for _, node, _, _ in blamed(new)} == {"make_p"}
+    assert new["causes"][0]["gain"]["nodes"] == new["summary"]["rejected"] == 4
+
+
+def test_unfixed_dimensions_are_one_finding_with_the_flags_to_add(desk):
+    free = unary("Relu", "Tanh", "Abs", shape="batch,?")
+    fixed = [free, "--dim", "batch=2", "--dim", "x:1=8"]
+    [finding] = desk.provokes("unfixed-dimension", [free, "--max-fallback=9"], fixed)["findings"]
+    assert finding["fix"]["text"].startswith("add --dim batch=SIZE --dim x:1=SIZE")
+    assert finding["actual"].startswith("3 nodes")
+
+
+def test_a_shape_that_depends_on_data_is_named_where_it_starts(desk):
+    body = "r = Relu(x) n = NonZero(r) f = Cast<to=1>(n) t = Tanh(f) y = Abs(t)"
+    bad = model("(float[1,8] x) => (float[2,?] y)", body)
+    result = desk.provokes("data-dependent-shape", [bad], [unary("Relu")])
+    assert blamed(result) == [("data-dependent-shape", "make_n", "NonZero", None)]
+    assert result["findings"][0]["actual"].startswith("3 nodes downstream")
+    assert result["causes"][0]["gain"]["nodes"] == len(result["onnx"]["cpu_nodes"]) == 4
+
+
+def test_a_shape_that_is_only_not_inferred_is_not_blamed_on_data(desk):
+    parts = (
+        "(float[1,8] x, float[1,8] z) => (float y)",
+        "g = GreaterOrEqual(x, z) y = Cast<to=1>(g)",
+    )
+    bad, good = (model(*parts, opset=opset) for opset in (15, 16))
+    for each in bad, good:
+        each.graph.output[0].type.tensor_type.ClearField("shape")
+    result = desk.provokes("unknown-shape", [bad], [good])
+    assert blamed(result) == [("unknown-shape", "make_g", "GreaterOrEqual", None)]
+
+
+def test_placement_equals_the_vendors_on_a_real_network(desk):
+    squeezenet = Path(onnx.__file__).parent / "backend/test/data/light/light_squeezenet.onnx"
+    done = desk.check(str(squeezenet), FLOAT_CHIP, INTEGER_CHIP, "--confirm=bundled", status=1)
+    assert done.stdout.count("The two agree.") == 2
+    assert "  library  0 of the file's nodes on the CPU; partitions: 1" in done.stdout
+    assert "  library  the model does not load, because of" in done.stdout
