@@ -1,6 +1,7 @@
 """What is said about an ONNX model is true, and is about the file's own nodes."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -97,16 +98,34 @@ def test_outer_quantization_counts_against_nothing(desk):
     assert (result["verdict"], result["summary"]["rejected"]) == ("supported", 0)
 
 
-def test_fixes_are_in_the_quantizers_words(desk):
-    old, new = desk.results(quantized_product(np.int16, 7), INTEGER_CHIP, FLOAT_CHIP, status=1)
-    fixes = [
-        {f["fix"]["text"].split(";")[0] for f in result["findings"] if f["severity"] == "error"}
-        for result in (old, new)
-    ]
-    assert fixes[0] < {f"quantize with weight_type=QuantType.Q{t}Int8" for t in ("", "U")}
-    assert fixes[1] == {'quantize with TensorQuantOverrides {"w": [{"symmetric": True}]}'}
-    assert {node for _, node, _, _ in blamed(new)} == {"make_p"}
-    assert new["causes"][0]["gain"]["nodes"] == new["summary"]["rejected"] == 4
+def test_a_fix_names_the_weight_type_and_following_it_works(desk):
+    result = desk.result(quantized_product(np.uint16), INTEGER_CHIP, status=1)
+    assert blamed(result) == [("architecture", "make_p", "MatMul", "FullyConnected")]
+    assert result["causes"][0]["gain"]["nodes"] == result["summary"]["rejected"] == 4
+    [fix] = [finding["fix"]["text"] for finding in result["findings"] if "fix" in finding]
+    assert fix.startswith("quantize with weight_type=QuantType.QInt8; or pick")
+    desk.check(quantized_product(np.int8), INTEGER_CHIP, status=0)
+
+
+@pytest.mark.parametrize(
+    "edit, settings",
+    [
+        ({"offset": -32768}, '"symmetric": True'),
+        ({"data_type": 0x408, "scale": 0.5}, '"quant_type": QuantType.QUInt8'),
+        (
+            {"scale": 0.5, "offset": -3},
+            '"scale": np.array(0.5, np.float32), "zero_point": np.array(3)',
+        ),
+    ],
+)
+def test_an_activations_fix_is_an_override_by_its_float_name(build, monkeypatch, edit, settings):
+    monkeypatch.syspath_prepend(build / "src/python")
+    from qnnlint.onnx.quantizer import reword_fix
+
+    graph = SimpleNamespace(writers={}, is_constant=lambda tensor: False)
+    fix = {"text": "edit it; or else", "edits": [{"tensor": "key_QuantizeLinear_Output", **edit}]}
+    text = reword_fix(graph, {"rule": "weight-symmetry", "fix": fix})["text"]
+    assert text == f'quantize with TensorQuantOverrides {{"key": [{{{settings}}}]}}; or else'
 
 
 def test_unfixed_dimensions_are_one_finding_with_the_flags_to_add(desk):

@@ -40,7 +40,7 @@ def gelu():
     )
 
 
-def quantized_product(weight_type, weight_zero=0):
+def quantized_product(weight_type):
     """16-bit activations, with the names that ONNX Runtime's quantizer gives."""
     return model(
         "(float[1,8] x) => (float[1,8] y)",
@@ -50,6 +50,6 @@ def quantized_product(weight_type, weight_zero=0):
         opset=21,
         s=np.float32(0.01),
         z=np.uint16(100),
-        wz=weight_type(weight_zero),
+        wz=weight_type(0),
         w_quantized=np.ones((8, 8), weight_type),
     )

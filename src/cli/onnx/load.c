@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api/target.h"
 #include "cli/onnx/front_end.h"
