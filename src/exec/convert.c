@@ -154,6 +154,8 @@ drop_spare_bits(const struct ql_tensor *tensor, size_t count, double *values)
 static void
 round_to_fp16(size_t count, double *values)
 {
+    const double largest = 131008; /* HTP has no infinity, and uses its exponent for numbers */
+
     for (size_t i = 0; i < count; i++) {
         double size = fabs(values[i]);
         union {
@@ -163,7 +165,7 @@ round_to_fp16(size_t count, double *values)
 
         power.bits &= (uint64_t)0x7FF << 52;
         size = size + power.value * 0x1p42 - power.value * 0x1p42;
-        values[i] = copysign(size > 65504 ? INFINITY : size, values[i]);
+        values[i] = copysign(size > largest ? largest : size, values[i]);
     }
 }
 

@@ -34,11 +34,18 @@ def test_the_bits_above_a_bit_width_are_ignored(execute, op_type):
 
 def test_fp32_is_rounded_to_fp16_only_when_asked(execute, normal):
     a, b = normal(3000) * 100, normal(3000) * 300
-    a[:7], b[:7] = [1e-6, 3e-8, 65519, -65520, 2049, 2051, np.inf], 1
+    a[:5], b[:5] = [1e-6, 3e-8, 65519, 2049, 2051], 1
     with np.errstate(over="ignore"):
         halves = np.float16(a) * np.float16(b)
+    a, b, halves = (each[np.isfinite(halves)] for each in (a, b, halves))
     assert np.array_equal(execute("ElementWiseMultiply", [a, b], a), a * b)
     assert np.array_equal(execute("ElementWiseMultiply", [a, b], a, fp16=True), halves)
+
+
+def test_htp_saturates_so_that_an_attention_mask_gives_no_nan(execute):
+    a, b = np.float32([0, 1, 2, 1]), np.float32([-3.4e38, -3.4e38, 60000, np.inf])
+    product = execute("ElementWiseMultiply", [a, b], a, fp16=True)
+    assert product.tolist() == [0, -131008, 120000, 131008]
 
 
 def test_every_fp16_and_bfloat16_value_converts_both_ways(execute):
