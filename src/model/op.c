@@ -2,24 +2,6 @@
 
 #include <string.h>
 
-static const struct ql_tensor *
-unless_omitted(const struct ql_tensor *tensor)
-{
-    return tensor->role == QL_ROLE_OMITTED ? NULL : tensor;
-}
-
-const struct ql_tensor *
-ql_op_input(const struct ql_op *op, uint32_t index)
-{
-    return index < op->input_count ? unless_omitted(op->inputs[index]) : NULL;
-}
-
-const struct ql_tensor *
-ql_op_output(const struct ql_op *op, uint32_t index)
-{
-    return index < op->output_count ? unless_omitted(op->outputs[index]) : NULL;
-}
-
 const struct ql_param *
 ql_op_param(const struct ql_op *op, const char *name)
 {

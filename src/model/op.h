@@ -30,9 +30,23 @@ struct ql_op {
     const struct ql_tensor *const *outputs;
 };
 
-/* NULL when the operand or parameter is left out. */
-const struct ql_tensor *ql_op_input(const struct ql_op *op, uint32_t index);
-const struct ql_tensor *ql_op_output(const struct ql_op *op, uint32_t index);
+/* All three give NULL for what is left out. */
+static inline const struct ql_tensor *
+ql_op_input(const struct ql_op *op, uint32_t index)
+{
+    bool given = index < op->input_count && op->inputs[index]->role != QL_ROLE_OMITTED;
+
+    return given ? op->inputs[index] : NULL;
+}
+
+static inline const struct ql_tensor *
+ql_op_output(const struct ql_op *op, uint32_t index)
+{
+    bool given = index < op->output_count && op->outputs[index]->role != QL_ROLE_OMITTED;
+
+    return given ? op->outputs[index] : NULL;
+}
+
 const struct ql_param *ql_op_param(const struct ql_op *op, const char *name);
 
 static inline bool

@@ -121,13 +121,43 @@ needs_matching_row(enum ql_property property)
            property >= QL_PROPERTY_ARCH;
 }
 
+/* Many rows are about what few operands are. An op with no such operand need not ask each. */
+struct traits {
+    bool quantized;
+    bool dynamic;
+    bool updateable;
+};
+
 static void
-check_rows(struct ql_checker *c, const struct ql_op_support *rows)
+add_traits(struct traits *traits, const struct ql_tensor *const *tensors, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        traits->quantized |= ql_datatype_is_quantized(tensors[i]->datatype);
+        traits->dynamic |= tensors[i]->dynamic_dims != 0;
+        traits->updateable |= tensors[i]->updateable;
+    }
+}
+
+static bool
+cannot_break(const struct ql_predicate *need, struct traits traits)
+{
+    if (need->subject.kind != QL_SUBJECT_INPUT && need->subject.kind != QL_SUBJECT_OUTPUT)
+        return false;
+    if (need->property == QL_PROPERTY_DYNAMIC)
+        return !traits.dynamic && ql_predicate_lists(need, true) != need->negated;
+    if (need->property == QL_PROPERTY_UPDATEABLE)
+        return !traits.updateable && ql_predicate_lists(need, false) != need->negated;
+    return !traits.quantized && need->property >= QL_PROPERTY_ENCODING &&
+           need->property <= QL_PROPERTY_OFFSET;
+}
+
+static void
+check_rows(struct ql_checker *c, const struct ql_op_support *rows, struct traits traits)
 {
     for (uint32_t i = 0; i < rows->constraint_count; i++) {
         const struct ql_constraint *row = &rows->constraints[i];
 
-        if (!(row->configs & c->row->config) ||
+        if (!(row->configs & c->row->config) || cannot_break(&row->requirement, traits) ||
             (c->row_is_guess && needs_matching_row(row->requirement.property)))
             continue;
 
@@ -142,8 +172,12 @@ check_rows(struct ql_checker *c, const struct ql_op_support *rows)
 void
 ql_check_constraints(struct ql_checker *c)
 {
-    check_rows(c, c->table->every);
-    check_rows(c, c->support);
+    struct traits traits = {0};
+
+    add_traits(&traits, c->op->inputs, c->op->input_count);
+    add_traits(&traits, c->op->outputs, c->op->output_count);
+    check_rows(c, c->table->every, traits);
+    check_rows(c, c->support, traits);
 }
 
 static bool

@@ -34,14 +34,6 @@ ql_subject_end(const struct ql_checker *c, const struct ql_predicate *predicate)
 }
 
 static bool
-predicate_lists(const struct ql_predicate *predicate, double value)
-{
-    if (predicate->set)
-        return value >= 0 && value < 64 && value == (int)value && predicate->set >> (int)value & 1;
-    return value >= predicate->low && value <= predicate->high;
-}
-
-static bool
 is(double *value, double measured)
 {
     *value = measured;
@@ -137,7 +129,7 @@ measure_channels(const struct ql_predicate *predicate, const struct ql_encoding 
             *value = ql_encoding_offset(encoding, i);
         else if (scales_agree(*value = ql_encoding_scale(encoding, i), predicate->low))
             *value = predicate->low;
-        if (!predicate_lists(predicate, *value))
+        if (!ql_predicate_lists(predicate, *value))
             break;
     }
     return true;
@@ -275,7 +267,7 @@ measure_value(const struct ql_checker *c, const struct ql_predicate *predicate, 
     for (uint64_t i = 0; i < length; i++) {
         if (!ql_param_element(c, param, i, value))
             return false;
-        if (!predicate_lists(predicate, *value))
+        if (!ql_predicate_lists(predicate, *value))
             break;
     }
     return length > 0;
@@ -370,8 +362,8 @@ ql_predicate_holds(const struct ql_checker *c, const struct ql_predicate *predic
 
     if (!ql_measure(c, predicate, subject, &value))
         return QNNLINT_ANSWER_UNKNOWN;
-    return predicate_lists(predicate, value) != predicate->negated ? QNNLINT_ANSWER_YES
-                                                                   : QNNLINT_ANSWER_NO;
+    return ql_predicate_lists(predicate, value) != predicate->negated ? QNNLINT_ANSWER_YES
+                                                                      : QNNLINT_ANSWER_NO;
 }
 
 static bool

@@ -18,6 +18,14 @@ uint32_t ql_subject_end(const struct ql_checker *c, const struct ql_predicate *p
 bool ql_measure(const struct ql_checker *c, const struct ql_predicate *predicate,
                 struct ql_subject subject, double *value);
 
+static inline bool
+ql_predicate_lists(const struct ql_predicate *predicate, double value)
+{
+    if (predicate->set)
+        return value >= 0 && value < 64 && value == (int)value && predicate->set >> (int)value & 1;
+    return value >= predicate->low && value <= predicate->high;
+}
+
 /* Unknown when there is nothing to measure. */
 enum qnnlint_answer ql_predicate_holds(const struct ql_checker *c,
                                        const struct ql_predicate *predicate,
