@@ -76,7 +76,10 @@ scan_release(const char **text, unsigned long *release)
 {
     unsigned long major, minor;
 
-    if (!scan_number(text, &major) || !skip(text, ".") || !scan_number(text, &minor))
+    if (!scan_number(text, &major) || major > 99 || !skip(text, "."))
+        return false;
+    /* A spreadsheet that takes 2.40 for a number saves 2.4, which must not pass as 2.04. */
+    if (strspn(*text, "0123456789") != 2 || !scan_number(text, &minor))
         return false;
     *release = major * 100 + minor;
     return true;
@@ -93,8 +96,9 @@ cell_since(const struct row *row, const char *column)
     if (valid && skip(&text, ".."))
         valid = scan_release(&text, &releases.last);
     if (!valid || *text || releases.first > releases.last)
-        row_fail(row, "%s must be like 2.36 or 2.26..2.36, not '%s'", column,
-                 row_text(row, column));
+        row_fail(row,
+                 "%s must be like 2.40 or 2.26..2.40, with two digits after the point, not '%s'",
+                 column, row_text(row, column));
     return formatted("{%lu, %lu}", releases.first, releases.last);
 }
 

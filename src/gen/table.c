@@ -1,6 +1,7 @@
 #include "gen/table.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -83,17 +84,41 @@ line_length(const char *text)
     return length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != 0);
 }
 
+/* A pasted no-break space or curly quote looks right, yet makes a name that nothing matches. */
+static size_t
+count_ascii_lines(const char *path, const char *text)
+{
+    size_t lines = 1;
+
+    for (size_t length; (length = line_length(text)); text += length, lines++) {
+        for (size_t i = 0; i < length; i++) {
+            if (!isascii((unsigned char)text[i]))
+                fail("%s:%zu: character %zu is not ASCII", path, lines, i + 1);
+        }
+    }
+    return lines;
+}
+
+/* Before parsing, which would blame the first quoted cell instead. */
+static void
+check_separator(const char *path, const char *text)
+{
+    char first = text[strcspn(text, ",;\t\r\n")];
+
+    if (first == ';' || first == '\t')
+        fail("%s:1: the cells are separated by %s; save it with commas", path,
+             first == ';' ? "semicolons" : "tabs");
+}
+
 static struct collector
 parse(const char *path)
 {
     const char *text = read_text(path);
     struct collector collector = {0};
     struct csv_parser parser;
-    size_t lines = 1;
 
-    for (const char *line = text; *line; line += line_length(line))
-        lines++;
-    collector.records = allocate(lines + 1, sizeof *collector.records);
+    check_separator(path, text);
+    collector.records = allocate(count_ascii_lines(path, text) + 1, sizeof *collector.records);
 
     bool parsed = csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) == 0;
     for (size_t length; parsed && (length = line_length(text)); text += length) {
