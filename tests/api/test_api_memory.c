@@ -1,3 +1,5 @@
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -75,6 +77,94 @@ START_TEST(describing_and_checking_an_op)
 END_TEST
 
 static bool
+attempt_file(void *path, struct qnnlint_error *error)
+{
+    struct qnnlint_graph *graph = qnnlint_graph_load_file(path, error);
+    bool ok = graph != NULL;
+
+    qnnlint_graph_free(graph);
+    return ok;
+}
+
+static bool
+attempt_gate(void *baseline, struct qnnlint_error *error)
+{
+    struct qnnlint_gate *gate = qnnlint_gate_new(error);
+    bool ok = gate && qnnlint_gate_set_baseline(gate, baseline, error);
+
+    qnnlint_gate_free(gate);
+    return ok;
+}
+
+static bool
+attempt_config(void *path, struct qnnlint_error *error)
+{
+    struct qnnlint_gate *gate = qnnlint_gate_load_config(path, error);
+    bool ok = gate != NULL;
+
+    qnnlint_gate_free(gate);
+    return ok;
+}
+
+static bool
+attempt_target(void *spec, struct qnnlint_error *error)
+{
+    struct qnnlint_target *target = qnnlint_target_new(spec, error);
+    bool ok = target != NULL;
+
+    qnnlint_target_free(target);
+    return ok;
+}
+
+START_TEST(reading_each_kind_of_file)
+{
+    static const struct {
+        bool (*attempt)(void *path, struct qnnlint_error *error);
+        const char *file;
+    } readers[] = {
+        {attempt_file, "docs/examples/classifier_net.json"},
+        {attempt_gate, "tests/gate/fixtures/v1/known.json"},
+        {attempt_config, "tests/gate/fixtures/v1/qnnlint.json"},
+        {attempt_target, "tests/fuzz/corpus/htp_config/devices.json"},
+    };
+
+    for (size_t i = 0; i < QL_COUNT(readers); i++) {
+        char path[PATH_MAX];
+
+        snprintf(path, sizeof path, "%s/%s", getenv("QNNLINT_TEST_SOURCE"), readers[i].file);
+        ck_assert_uint_gt(assert_survives_each_allocation(readers[i].attempt, path), 1);
+    }
+}
+END_TEST
+
+struct query {
+    const char *op_type;
+    struct qnnlint_target *target;
+};
+
+static bool
+attempt_support(void *context, struct qnnlint_error *error)
+{
+    const struct query *query = context;
+    struct qnnlint_op_support *support =
+        qnnlint_op_support_new(query->op_type, query->target, error);
+    bool ok = support != NULL;
+
+    qnnlint_op_support_free(support);
+    return ok;
+}
+
+START_TEST(asking_what_a_target_supports_of_each_op)
+{
+    struct query query = {.target = qnnlint_target_new("sm8650", NULL)};
+
+    for (size_t i = 0; (query.op_type = qnnlint_op_type_at(i)); i++)
+        ck_assert_uint_gt(assert_survives_each_allocation(attempt_support, &query), 0);
+    qnnlint_target_free(query.target);
+}
+END_TEST
+
+static bool
 attempt_report(void *context, struct qnnlint_error *error)
 {
     const struct run *run = context;
@@ -122,5 +212,7 @@ add_tests(TCase *tests)
 {
     tcase_add_test(tests, loading_and_checking_a_graph);
     tcase_add_test(tests, describing_and_checking_an_op);
+    tcase_add_test(tests, reading_each_kind_of_file);
+    tcase_add_test(tests, asking_what_a_target_supports_of_each_op);
     tcase_add_test(tests, gating_and_reporting);
 }
