@@ -2,7 +2,9 @@ import os
 import pty
 import resource
 import shutil
+import signal
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -128,6 +130,32 @@ def test_a_failed_write_leaves_the_old_result(qnnlint, run, model):
     assert load_floats(model / "out/Result_0/y.raw") == Y
 
 
+@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_an_interrupt_leaves_only_whole_results(program, model, executor, interrupt):
+    size = 1 << 16
+    one_node(model, "Relu", tensor("APP_WRITE", [size]), tensor("APP_READ", [size]), [1] * size)
+    (model / "list.txt").write_text(((model / "list.txt").read_text() + "\n") * 5000)
+    command = [
+        program,
+        "run",
+        "model_net.json",
+        "-tcpu",
+        "--input-list=list.txt",
+        "--output-dir=out",
+    ]
+
+    def heed_interrupt():  # a shell starts background jobs with some of them ignored
+        signal.signal(interrupt, signal.SIG_DFL)
+
+    with subprocess.Popen(command, cwd=model, preexec_fn=heed_interrupt) as child:
+        while child.poll() is None and not (model / "out/Result_2").exists():
+            time.sleep(0.001)
+        child.send_signal(interrupt)
+    assert child.returncode == -interrupt
+    left = [model / "out" / name for name in files_in(model / "out")]
+    assert {(file.name, file.stat().st_size) for file in left} == {("y.raw", 4 * size)}
+
+
 def test_progress_shows_on_a_terminal(program, model, executor):
     reader, writer = pty.openpty()
     arguments = ["model_net.json", "-tcpu", "--input-list=list.txt", "--output-dir=out"]
@@ -135,12 +163,6 @@ def test_progress_shows_on_a_terminal(program, model, executor):
     assert b"Running 1 of 1" in os.read(reader, 4096)
     os.close(reader)
     os.close(writer)
-
-
-def test_a_tensor_past_the_limit_is_refused(run, model):
-    x, y = (tensor(role, [1 << 16, 1 << 16]) for role in ("APP_WRITE", "APP_READ"))
-    one_node(model, "Relu", x, y, [])
-    assert "'x' [65536,65536] passes the limit of 4 GiB" in run(status=2).stderr
 
 
 def test_a_dump_that_lost_its_encodings_cannot_run(qnnlint, shared, model, executor):

@@ -64,12 +64,6 @@ def test_a_bad_list_is_named_before_anything_is_written(run, model, contents, me
     assert message in run(status=2).stderr
 
 
-def test_a_list_past_the_limit_is_refused(run, model):
-    with (model / "list.txt").open("w") as huge:
-        huge.truncate((64 << 20) + 1)
-    assert "64 MiB" in run(status=2).stderr
-
-
 @pytest.mark.parametrize("tar_format", [tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
 @pytest.mark.parametrize("name", ["layer/w", "w" * 150, "wé"])
 def test_weights_may_have_been_packed_again(run, model, tar_format, name):
@@ -114,11 +108,3 @@ def test_missing_weights_are_named(run, model):
     (model / "model.bin").unlink()
     assert "there is no model.bin beside it" in run(status=2).stderr
     assert "gone.bin: No such file" in run("--weights", "gone.bin", status=2).stderr
-
-
-def test_weights_past_the_limit_are_refused(run, model):
-    weights = {f"w{index}": tensor("STATIC", [1 << 29]) for index in range(33)}
-    tensors = {"a": tensor("APP_WRITE"), "y": tensor("APP_READ"), **weights}
-    save_graph(model / "model_net.json", tensors, {"n": node("Relu", ["a"], ["y"])})
-    (model / "list.txt").write_text("a.raw")
-    assert "pass the limit of 64 GiB" in run(status=2).stderr

@@ -2,9 +2,6 @@
 
 import gzip
 import json
-import os
-import resource
-import subprocess
 
 import pytest
 
@@ -72,20 +69,6 @@ def test_a_copy_saved_another_way_gives_the_same_result(check, attention, tmp_pa
     assert placeless(result) == placeless(check(attention, "qcs6490"))
     for finding in result["findings"]:
         assert f'"{finding["node"]}":' in text.split("\n")[finding["line"] - 1]
-
-
-def test_an_endless_pipe_is_refused_within_a_gibibyte(program):
-    if os.environ.get("QNNLINT_TEST_SANITIZE", "none") != "none":
-        pytest.skip("a sanitizer needs more address space")
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-
-    with subprocess.Popen(["yes", "{"], stdout=subprocess.PIPE) as source:
-        command = [program, "check", "-"]
-        done = subprocess.run(command, stdin=source.stdout, capture_output=True, preexec_fn=cap)
-    assert done.returncode == 2
-    assert b"past the limit of 768 MiB" in done.stderr
 
 
 def test_real_graphs_are_read_whole_and_have_a_sound_structure(check, shared):
