@@ -33,7 +33,9 @@ def libdir(prefix, options):
 def compiler(c_compiler, language):
     if language == "c++" and not shutil.which("c++"):
         pytest.skip("needs c++")
-    return *c_compiler, LANGUAGES[language], *STRICT, "-x", language
+    # So that clang links the C++ half of a sanitizer's runtime.
+    driver = ["--driver-mode=g++"] * (language == "c++" and "clang" in " ".join(c_compiler))
+    return *c_compiler, *driver, LANGUAGES[language], *STRICT, "-x", language
 
 
 def symbols(*arguments):
