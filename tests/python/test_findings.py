@@ -78,6 +78,15 @@ def test_a_functions_nodes_go_by_its_call(desk):
     assert result["onnx"]["cpu_nodes"] == ["make_y"] and result["needs"] == "FP16"
 
 
+def test_an_op_that_onnx_runtime_expands_is_placed_like_any_other(desk):
+    mixed = unary("Tanh", "Mish", "Erf", "Mish", opset=18)
+    split, refused = desk.results(mixed, FLOAT_CHIP, INTEGER_CHIP, status=1)
+    assert blamed(split) == [("provider-op", "make_t2", "Erf", None)]
+    assert split["summary"] == {"nodes": 8, "rejected": 1, "unknown": 0, "partitions": 3}
+    assert refused["onnx"]["cpu_nodes"] == ["make_t0", "make_t1", "make_t2", "make_y"]
+    assert {rule for rule, node, _, _ in blamed(refused) if node != "make_t2"} == {"fp16"}
+
+
 def test_a_model_that_does_not_load_says_so_first_whatever_the_budget(desk):
     bad = [convolution(), INTEGER_CHIP, "--max-fallback=99", "--report=text=report.txt"]
     result = desk.provokes("load-failure", bad, [unary("Relu"), FLOAT_CHIP])

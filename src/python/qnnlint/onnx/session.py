@@ -13,6 +13,7 @@ import onnxruntime as ort
 import onnxruntime_qnn as provider
 
 from . import Json, Refusal
+from .expansions import has_partitions, place_unnamed, unfold_partitions
 from .model import GRAPH_NAME, Model
 
 _LOG_WARNINGS = 2
@@ -29,7 +30,6 @@ class Load:
     graph: Json = field(default_factory=dict)  # as the provider last saw it
     records: list[Json] = field(default_factory=list)  # the lines of QNNLINT_RECORD
     partitions: list[list[str]] = field(default_factory=list)
-    on_cpu: list[str] = field(default_factory=list)
     reasons: dict[str, str] = field(default_factory=dict)  # the provider's, for nodes on the CPU
 
 
@@ -55,9 +55,13 @@ def _plain(message: str) -> str:
 
 
 def _last_graph(folder: Path) -> Json:
+    def read(path: Path) -> Json:
+        return dict(json.loads(_read(path))["graph"])
+
     dumps = folder.glob(f"{GRAPH_NAME}.*_qnn_ep_input_graph.json")
-    last = max(dumps, key=lambda path: (len(path.name), path.name), default=None)
-    return dict(json.loads(_read(last))["graph"]) if last else {}
+    in_order = sorted(dumps, key=lambda path: (len(path.name), path.name))
+    last = read(in_order[-1]) if in_order else {}
+    return unfold_partitions(map(read, in_order)) if has_partitions(last) else last
 
 
 class Loader:
@@ -108,18 +112,15 @@ class Loader:
             load.failure = _plain(str(error))
             return
         for group in session.get_provider_graph_assignment_info():
-            names = [node.name for node in group.get_nodes()]
             if group.ep_name == provider.EP_NAME:
-                load.partitions.append(names)
-            else:
-                load.on_cpu += names
+                load.partitions.append([node.name for node in group.get_nodes()])
 
     def _require_backend(self, load: Load, reached: bool) -> None:
         """A library that does not start raises nothing: every node just stays on the CPU."""
         complaint = next((line for line in load.log if "SetupBackend failed" in line), None)
         if load.failure and not complaint and not (reached and load.graph):
             raise Refusal(f"ONNX Runtime cannot load it: {self.model.untag(load.failure)}")
-        if complaint or not reached:
+        if complaint or not reached or not load.graph:
             raise Refusal(
                 f"ONNX Runtime never reached {self._library}, so nothing was checked"
                 + (f": {complaint}" if complaint else "")
@@ -150,4 +151,5 @@ class Loader:
             )
         for node in trace.get("unsupported_nodes", []):
             load.reasons[node["node_name"]] = _plain(node["reason"])
+        place_unnamed(load.graph.get("nodes", {}), trace, load.partitions, load.reasons)
         return load
