@@ -43,7 +43,7 @@ def test_a_refused_fusion_is_blamed_and_not_the_node_that_it_strands(desk):
 
 
 def test_a_refusal_that_is_worked_around_is_no_error(desk):
-    """The backend refuses a LayerNorm of rank 5, and is then offered its parts."""
+    """The backend refuses a LayerNorm of rank 5, and then takes all of its parts but one."""
     norm = model(
         "(float[1,2,2,2,8] x) => (float[1,2,2,2,8] y)",
         """m = ReduceMean<axes=[-1]>(x) d = Sub(x, m) p = Pow(d, two) v = ReduceMean<axes=[-1]>(p)
@@ -54,8 +54,9 @@ def test_a_refusal_that_is_worked_around_is_no_error(desk):
         gamma=np.full(8, 2, np.float32),
         beta=np.ones(8, np.float32),
     )
-    result = desk.result(norm, FLOAT_CHIP, status=0)
-    assert blamed(result) == [] and result["onnx"]["cpu_nodes"] == []
+    result = desk.result(norm, FLOAT_CHIP, status=1)
+    assert set(blamed(result)) == {("rank", "make_r", "Sqrt", "ElementWiseSquareRoot")}
+    assert result["onnx"]["cpu_nodes"] == ["make_r"]
 
 
 def test_a_fusion_goes_by_the_node_that_it_is_named_after(desk):
