@@ -2,6 +2,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,9 +78,9 @@ datatype_code(unsigned *seed)
 static json_t *
 changed_string(const json_t *string)
 {
-    char text[256] = "";
+    char text[256];
 
-    strncat(text, json_string_value(string), sizeof text - 1);
+    snprintf(text, sizeof text, "%s", json_string_value(string));
     return json_stringn(text, LLVMFuzzerMutate((uint8_t *)text, strlen(text), sizeof text));
 }
 
@@ -145,17 +146,14 @@ LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
     json_t *root = below(4, &seed) ? json_loadb((const char *)data, size, 0, NULL) : NULL;
     struct place place = draw_place(root, NULL, &seed);
-    char *text = NULL;
+    size_t length = 0;
 
     if (place.value) {
         change(root, place, &seed);
-        text = json_dumps(root, JSON_COMPACT);
+        length = json_dumpb(root, NULL, 0, JSON_COMPACT);
     }
-    if (text && strlen(text) <= most)
-        memcpy(data, text, size = strlen(text));
-    else
-        size = LLVMFuzzerMutate(data, size, most);
-    free(text);
+    size = length && length <= most ? json_dumpb(root, (char *)data, most, JSON_COMPACT)
+                                    : LLVMFuzzerMutate(data, size, most);
     json_decref(root);
     return size;
 }
