@@ -62,16 +62,18 @@ char *
 formatted(const char *format, ...)
 {
     va_list arguments;
+    char *text;
 
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    int length = vasprintf(&text, format, arguments);
     va_end(arguments);
 
-    char *text = allocate(size, 1);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
+    char *kept = length < 0 ? NULL : ql_arena_string(&generator.arena, text);
+    if (length >= 0)
+        free(text);
+    if (!kept)
+        fail("out of memory");
+    return kept;
 }
 
 struct words
