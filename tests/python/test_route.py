@@ -98,6 +98,8 @@ def test_external_data_is_found_beside_the_model(desk):
 def test_a_broken_model_gets_a_message(desk):
     (desk.folder / "cut.onnx").write_bytes(convolution().SerializeToString()[:-40])
     assert "cut.onnx: this ONNX model is corrupt or cut short" in desk.refusal("cut.onnx")
+    (desk.folder / "junk.onnx").write_text("Entry not found")
+    assert "It is corrupt" in desk.refusal("junk.onnx")
     message = desk.refusal(unary("Relu", "NoSuchOp"))
     assert "ONNX Runtime cannot load it" in message and "make_y" in message
 

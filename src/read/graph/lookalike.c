@@ -97,6 +97,8 @@ by_extension(const char *name)
         {"raw", "a tensor's raw values, not a graph. " CONVERT},
         {"pt", source_model},
         {"pth", source_model},
+        {"onnx", "named like an ONNX model, but it does not start like one. It is corrupt, or a "
+                 "download that failed"},
         {"pb", source_model},
         {"safetensors", source_model},
     };

@@ -63,6 +63,10 @@ def _main() -> None:
         result = {"refusal": str(refusal)}
     except MemoryError:
         result = {"refusal": "out of memory"}
+    except ImportError:
+        raise  # the command answers that with the install line
+    except Exception as error:
+        result = {"refusal": f"the ONNX front end failed on it: {error!r}"}
     text = json.dumps({"format_version": 1, **result}, ensure_ascii=False)
     (arguments.folder / "result.json").write_text(text, encoding="utf-8", errors="replace")
     os._exit(0)  # taking ONNX Runtime down in order would only cost time
