@@ -49,6 +49,7 @@ def test_a_program_builds_with_pkg_config(prefix, libdir, compiler, tmp_path, li
     query = [f"--define-variable=prefix={prefix}", "--cflags", "--libs"]
     query += ["--static"] * (linkage == "static")
     flags = output("pkg-config", *query, libdir / "pkgconfig" / "qnnlint.pc").split()
+    flags += ["-lstdc++"] * ("c++" in compiler)
     if linkage == "static":
         flags[flags.index("-lqnnlint")] = "-l:libqnnlint.a"
 
@@ -82,7 +83,9 @@ def test_the_archive_keeps_to_its_prefixes(libdir):
     assert {name for name in names if not name.startswith(("qnnlint_", "ql_", "__"))} == set()
 
 
-def test_the_library_can_neither_print_nor_exit(libdir):
+def test_the_library_can_neither_print_nor_exit(libdir, options):
+    if options["b_coverage"]:
+        pytest.skip("the coverage runtime does both")
     listing = output("nm", "--dynamic", "--undefined-only", libdir / "libqnnlint.so")
     used = set(re.findall(r"U (?:__)?(\w+?)(?:_chk)?\b", listing))
     assert "calloc" in used
