@@ -65,7 +65,7 @@ def test_a_program_builds_with_pkg_config(prefix, libdir, compiler, tmp_path, li
 def test_each_header_stands_alone_and_is_in_the_umbrella(prefix, compiler):
     folder = prefix / "include" / "qnnlint"
     headers = [path for path in sorted(folder.glob("*.h")) if "QNNLINT_API" in path.read_text()]
-    output(*compiler, "-fsyntax-only", f"-I{prefix}/include", *headers)
+    output(*compiler, "-fsyntax-only", f"-I{prefix}/include", *headers, cwd=prefix)
     umbrella = (folder / "qnnlint.h").read_text()
     assert [path.name for path in headers if f"<qnnlint/{path.name}>" not in umbrella] == []
 
