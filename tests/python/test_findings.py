@@ -138,6 +138,16 @@ def test_an_activations_fix_is_an_override_by_its_float_name(build, monkeypatch,
     assert text == f'quantize with TensorQuantOverrides {{"key": [{{{settings}}}]}}; or else'
 
 
+def test_a_float_weight_that_the_provider_renamed_is_still_a_weight(build, monkeypatch):
+    monkeypatch.syspath_prepend(build / "src/python")
+    from qnnlint.onnx.quantizer import reword_fix
+
+    graph = SimpleNamespace(writers={}, is_constant=lambda tensor: tensor == "w")
+    fix = {"text": "edit it", "edits": [{"tensor": "w_transpose", "data_type": 0x408}]}
+    text = reword_fix(graph, {"rule": "datatype", "fix": fix})["text"]
+    assert text == "quantize with weight_type=QuantType.QUInt8"
+
+
 def test_unfixed_dimensions_are_one_finding_with_the_flags_to_add(desk):
     free = unary("Relu", "Tanh", "Abs", shape="batch,?")
     fixed = [free, "--dim", "batch=2", "--dim", "x:1=8"]

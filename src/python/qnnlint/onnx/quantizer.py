@@ -15,6 +15,7 @@ _QUANT_TYPES = {
     0x0416: "QUInt16",
 }
 _ADDED_BY_QUANTIZER = re.compile(r"(_quantized|_QuantizeLinear_(Output|Input)).*")
+_ADDED_BY_PROVIDER = re.compile(r"(_transpose|_reshape)+$")
 _BY_RULE = {
     "fp16": "quantize it: quantize(model, output, get_qnn_qdq_config(model, calibration_data)); "
     "or pick a chip with FP16 (see qnnlint socs)",
@@ -33,7 +34,7 @@ def _original_name(graph: Graph, tensor: str) -> str:
 def _is_weight(graph: Graph, tensor: str) -> bool:
     """The provider adds a suffix to a constant that it transposes or reshapes."""
     stem, suffix, _ = tensor.partition("_quantized")
-    return graph.is_constant(tensor) or graph.is_constant(stem + suffix)
+    return any(map(graph.is_constant, (tensor, stem + suffix, _ADDED_BY_PROVIDER.sub("", tensor))))
 
 
 def _override(edit: Json, symmetric: bool) -> str:
