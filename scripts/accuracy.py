@@ -27,6 +27,7 @@ from third_party import (
 
 CHIPS = ("QCS6490", "SM8450", "SM8635", "SM8650", "SM8850")
 FIXED_POINT_FAMILIES = (3, 4)
+KINDS_COMPILED_WITHOUT_THEIR_OPTIONS = {"dynamic", "updateable"}
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Cases:
 def lint(program: Path, folder: Path) -> Cases:
     graph, labels = read_cases(folder)
     text = json.dumps({"graph": graph}).encode()
-    targets = [word for chip in CHIPS for word in ("-t", f"htp:{chip}@2.51")]
+    targets = [f"--target={chip}@2.51" for chip in CHIPS]
     command = [str(program), "check", "-", "--no-config", "--format", "json", *targets]
     output = subprocess.run(command, input=text, stdout=subprocess.PIPE, check=False).stdout
     findings: dict[str, dict[str, list[Json]]] = {chip: defaultdict(list) for chip in CHIPS}
@@ -62,9 +63,9 @@ def percent(outcomes: Iterable[bool]) -> float:
 
 
 def fails_to_compile(label: Label) -> bool:
-    """Dynamic and updateable tensors need graph options that the labelling did not set."""
-    judged = label["kind"] not in ("dynamic", "updateable")
-    return judged and label.get("compile_SM8650", "") not in ("", ACCEPTED)
+    if label["kind"] in KINDS_COMPILED_WITHOUT_THEIR_OPTIONS:
+        return False
+    return (label.get(f"compile_{CHIP}") or ACCEPTED) != ACCEPTED
 
 
 def verdict_rates(cases: Cases) -> dict[str, float]:
