@@ -85,6 +85,17 @@ check_names(const struct table *socs)
     }
 }
 
+static void
+emit_owners(const struct table *socs)
+{
+    emit("\nconst struct ql_soc *const ql_soc_owners[] = {\n    NULL,\n");
+    for (size_t i = 0; i < socs->row_count; i++) {
+        if (owns_id(&socs->rows[i]))
+            emit("    [%ld] = &ql_socs[%zu],\n", optional_number(&socs->rows[i], "id"), i);
+    }
+    emit("};\n\nconst size_t ql_soc_id_end = sizeof ql_soc_owners / sizeof *ql_soc_owners;\n");
+}
+
 void
 generate_socs(void)
 {
@@ -104,4 +115,5 @@ generate_socs(void)
              optional_number(row, "vtcm_mb"), row_choice(row, "fp16", "unknown,no,yes"));
     }
     emit("};\n\nconst size_t ql_soc_count = %zu;\n", socs->row_count);
+    emit_owners(socs);
 }

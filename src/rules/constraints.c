@@ -123,7 +123,7 @@ needs_matching_row(enum ql_property property)
 
 /* Many rows are about what few operands are. An op with no such operand need not ask each. */
 struct traits {
-    bool quantized;
+    uint32_t encodings; /* of the fixed-point operands: one bit for each kind */
     bool dynamic;
     bool updateable;
 };
@@ -132,7 +132,8 @@ static void
 add_traits(struct traits *traits, const struct ql_tensor *const *tensors, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        traits->quantized |= ql_datatype_is_quantized(tensors[i]->datatype);
+        if (ql_datatype_is_quantized(tensors[i]->datatype))
+            traits->encodings |= 1U << tensors[i]->encoding.kind;
         traits->dynamic |= tensors[i]->dynamic_dims != 0;
         traits->updateable |= tensors[i]->updateable;
     }
@@ -147,7 +148,9 @@ cannot_break(const struct ql_predicate *need, struct traits traits)
         return !traits.dynamic && ql_predicate_lists(need, true) != need->negated;
     if (need->property == QL_PROPERTY_UPDATEABLE)
         return !traits.updateable && ql_predicate_lists(need, false) != need->negated;
-    return !traits.quantized && need->property >= QL_PROPERTY_ENCODING &&
+    if (need->property == QL_PROPERTY_ENCODING && need->set && !need->negated)
+        return !(traits.encodings & ~need->set);
+    return !traits.encodings && need->property >= QL_PROPERTY_ENCODING &&
            need->property <= QL_PROPERTY_OFFSET;
 }
 

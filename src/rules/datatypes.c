@@ -28,10 +28,20 @@ misfits_among(const struct ql_tensor *const *tensors, uint32_t count, const stru
 }
 
 static bool
+all_fit(const struct ql_tensor *const *tensors, uint32_t count, const struct ql_cells *cells)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!fits(tensors[i], ql_cell_at(cells, i)))
+            return false;
+    }
+    return true;
+}
+
+static bool
 row_fits(const struct ql_op *op, const struct ql_datatype_row *row)
 {
-    return !misfits_among(op->inputs, op->input_count, &row->inputs) &&
-           !misfits_among(op->outputs, op->output_count, &row->outputs);
+    return all_fit(op->inputs, op->input_count, &row->inputs) &&
+           all_fit(op->outputs, op->output_count, &row->outputs);
 }
 
 /* Leaving out a bias escapes the refusal of one row, if another row has a different bias. */

@@ -10,29 +10,6 @@ static const double scale_tolerance = 1e-6;
 /* A bias that is off by less than this share is not worth a warning. */
 static const double bias_tolerance = 0.01;
 
-const struct ql_tensor *
-ql_subject_tensor(const struct ql_checker *c, struct ql_subject subject)
-{
-    switch (subject.kind) {
-    case QL_SUBJECT_INPUT:
-        return ql_op_input(c->op, subject.index);
-    case QL_SUBJECT_OUTPUT:
-        return ql_op_output(c->op, subject.index);
-    case QL_SUBJECT_PARAM:
-        return c->params[subject.index] ? c->params[subject.index]->tensor : NULL;
-    default:
-        return NULL;
-    }
-}
-
-uint32_t
-ql_subject_end(const struct ql_checker *c, const struct ql_predicate *predicate)
-{
-    if (!predicate->and_later)
-        return predicate->subject.index + 1;
-    return predicate->subject.kind == QL_SUBJECT_INPUT ? c->op->input_count : c->op->output_count;
-}
-
 static bool
 is(double *value, double measured)
 {

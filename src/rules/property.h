@@ -6,10 +6,29 @@
 #include "tables/support.h"
 
 /* NULL for a subject that is left out, a scalar parameter or the target. */
-const struct ql_tensor *ql_subject_tensor(const struct ql_checker *c, struct ql_subject subject);
+static inline const struct ql_tensor *
+ql_subject_tensor(const struct ql_checker *c, struct ql_subject subject)
+{
+    switch (subject.kind) {
+    case QL_SUBJECT_INPUT:
+        return ql_op_input(c->op, subject.index);
+    case QL_SUBJECT_OUTPUT:
+        return ql_op_output(c->op, subject.index);
+    case QL_SUBJECT_PARAM:
+        return c->params[subject.index] ? c->params[subject.index]->tensor : NULL;
+    default:
+        return NULL;
+    }
+}
 
 /* One past the last index that the predicate is about. */
-uint32_t ql_subject_end(const struct ql_checker *c, const struct ql_predicate *predicate);
+static inline uint32_t
+ql_subject_end(const struct ql_checker *c, const struct ql_predicate *predicate)
+{
+    if (!predicate->and_later)
+        return predicate->subject.index + 1;
+    return predicate->subject.kind == QL_SUBJECT_INPUT ? c->op->input_count : c->op->output_count;
+}
 
 /*
  * A yes-or-no property is 1 or 0. Of many channels or elements, the first that the predicate does

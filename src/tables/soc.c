@@ -43,11 +43,7 @@ fail_with_nearest(const char *name, struct qnnlint_error *error)
 const struct ql_soc *
 ql_soc_with_id(uint32_t id)
 {
-    for (const struct ql_soc *soc = ql_socs; soc < ql_socs + ql_soc_count; soc++) {
-        if (soc->id == id && soc->owns_id)
-            return soc;
-    }
-    return NULL;
+    return id < ql_soc_id_end ? ql_soc_owners[id] : NULL;
 }
 
 const struct ql_soc *

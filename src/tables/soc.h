@@ -26,6 +26,8 @@ struct ql_soc {
 
 extern const struct ql_soc ql_socs[];
 extern const size_t ql_soc_count;
+extern const struct ql_soc *const ql_soc_owners[]; /* by id; NULL where no chip has it */
+extern const size_t ql_soc_id_end;
 
 /* By part number, alias or decimal id. The error offers the nearest names. */
 const struct ql_soc *ql_soc_find(const char *name, struct qnnlint_error *error);

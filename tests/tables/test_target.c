@@ -63,6 +63,22 @@ START_TEST(a_shared_id_loses_no_architecture)
     }
 }
 
+START_TEST(an_id_finds_its_owner_or_nothing)
+{
+    size_t owners = 0;
+
+    for (const struct ql_soc *soc = ql_socs; soc < ql_socs + ql_soc_count; soc++)
+        owners += soc->owns_id && soc->id;
+    for (uint32_t id = 0; id <= ql_soc_id_end; id++) {
+        const struct ql_soc *found = ql_soc_with_id(id);
+
+        ck_assert(!found || (found->id == id && found->owns_id));
+        owners -= found != NULL;
+    }
+    ck_assert_uint_eq(owners, 0);
+    ck_assert_ptr_null(ql_soc_with_id(UINT32_MAX));
+}
+
 START_TEST(an_architecture_knows_fp16_only_when_its_chips_agree)
 {
     ck_assert_int_eq(parsed("v75").fp16, QNNLINT_ANSWER_YES);
@@ -161,6 +177,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, a_chip_has_many_spellings);
     tcase_add_test(tests, every_name_leads_to_its_own_chip);
     tcase_add_test(tests, a_shared_id_loses_no_architecture);
+    tcase_add_test(tests, an_id_finds_its_owner_or_nothing);
     tcase_add_test(tests, an_architecture_knows_fp16_only_when_its_chips_agree);
     tcase_add_test(tests, a_chip_with_no_published_facts_is_still_a_chip);
     tcase_add_test(tests, a_release_beyond_the_data_is_checked_as_the_nearest);
