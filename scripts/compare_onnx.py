@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
 """Compare the ONNX route with the vendor's library and with ONNX Runtime's CPU, on public models.
 
-Prints Markdown tables, and exits 1 on a difference. Needs the packages of tests/requirements.txt,
-and huggingface_hub for the models that the folder lacks.
+Prints Markdown tables, and exits 1 on a difference. Needs the packages of tests/requirements.txt.
 """
 
 import argparse

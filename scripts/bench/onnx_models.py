@@ -1,9 +1,10 @@
 """The public ONNX models that are measured. Each is downloaded into a folder when first needed."""
 
-import importlib
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from huggingface_hub import hf_hub_download
 
 _PUBLISHED = {
     "MiniLM": (
@@ -43,6 +44,5 @@ class Sample:
 def published(name: str, folder: Path) -> Sample:
     repository, file, dims = _PUBLISHED[name]
     if not (folder / repository / file).exists():
-        hub = importlib.import_module("huggingface_hub")
-        hub.hf_hub_download(repository, file, local_dir=folder / repository)
+        hf_hub_download(repository, file, local_dir=folder / repository)
     return Sample(name, folder / repository / file, dims)
