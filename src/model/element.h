@@ -1,4 +1,7 @@
-/* One element of a tensor, between its stored form and the real number that it stands for. */
+/*
+ * One element of a tensor, between its stored form and the real number that it stands for. A
+ * per-axis encoding must have a scale for each index of its axis, which callers check first.
+ */
 #ifndef QL_MODEL_ELEMENT_H
 #define QL_MODEL_ELEMENT_H
 

@@ -67,6 +67,24 @@ def test_an_input_that_nothing_reads_does_no_harm(run, model):
     assert load_floats(model / "out/Result_0/y.raw") == [1, 1, 2, 2]
 
 
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        {"encoding": 1},
+        {"axis_scale_offset": {"axis": 1, "scale_offsets": []}},
+        {"axis_scale_offset": {"axis": 1, "scale_offsets": [{"scale": 1, "offset": 0}]}},
+        {"axis_scale_offset": {"axis": 7, "scale_offsets": [{"scale": 1, "offset": 0}]}},
+        {"scale_offset": {"scale": 0, "offset": 0}},
+    ],
+)
+def test_an_input_without_a_scale_for_each_element_is_named(run, model, encoding):
+    tensors = {"a": tensor("APP_WRITE"), "y": tensor("APP_READ")}
+    # No node reads it, so no rule has looked at its encoding.
+    tensors["b_1"] = tensor("APP_WRITE") | {"data_type": "UFIXED_POINT_8", "quant_params": encoding}
+    save_graph(model / "model_net.json", tensors, {"relu": node("Relu", ["a"], ["y"])})
+    assert "'b_1' is UFIXED_POINT_8 with no usable scale" in run(status=2).stderr
+
+
 def test_a_graph_that_the_target_refuses_never_runs(run):
     done = run(target="qcs6490", status=1)
     assert "error[fp16]" in done.stdout

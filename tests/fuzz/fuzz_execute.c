@@ -2,6 +2,7 @@
 #include <stdarg.h>
 
 #include "cli/library/handover.h"
+#include "client/raw.h"
 #include "client/session.h"
 #include "fuzz.h"
 #include "lint/lint.h"
@@ -26,7 +27,7 @@ contents_for(const struct ql_tensor *tensor, struct ql_arena *arena, unsigned se
 {
     size_t size = ql_tensor_bytes(tensor), count = ql_tensor_elements(tensor);
     uint8_t *bytes = ql_arena_alloc(arena, size, 1);
-    bool small = seed % 3;
+    bool small = seed % 3 && ql_raw_check_convertible(tensor, NULL);
 
     REQUIRE(bytes);
     for (size_t i = 0; small && i < count; i++)
