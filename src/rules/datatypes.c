@@ -27,21 +27,21 @@ misfits_among(const struct ql_tensor *const *tensors, uint32_t count, const stru
     return misfits;
 }
 
-static bool
-all_fit(const struct ql_tensor *const *tensors, uint32_t count, const struct ql_cells *cells)
+static uint32_t
+leading_fits(const struct ql_tensor *const *tensors, uint32_t count, const struct ql_cells *cells)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        if (!fits(tensors[i], ql_cell_at(cells, i)))
-            return false;
-    }
-    return true;
+    uint32_t i = 0;
+
+    while (i < count && fits(tensors[i], ql_cell_at(cells, i)))
+        i++;
+    return i;
 }
 
 static bool
 row_fits(const struct ql_op *op, const struct ql_datatype_row *row)
 {
-    return all_fit(op->inputs, op->input_count, &row->inputs) &&
-           all_fit(op->outputs, op->output_count, &row->outputs);
+    return leading_fits(op->inputs, op->input_count, &row->inputs) == op->input_count &&
+           leading_fits(op->outputs, op->output_count, &row->outputs) == op->output_count;
 }
 
 /* Leaving out a bias escapes the refusal of one row, if another row has a different bias. */
@@ -147,15 +147,12 @@ cells_of(const struct ql_datatype_row *row, struct ql_subject subject)
 static struct ql_subject
 first_misfit(const struct ql_op *op, const struct ql_datatype_row *row)
 {
-    for (uint32_t i = 0; i < op->input_count; i++) {
-        if (!fits(op->inputs[i], ql_cell_at(&row->inputs, i)))
-            return (struct ql_subject){QL_SUBJECT_INPUT, i};
-    }
+    uint32_t input = leading_fits(op->inputs, op->input_count, &row->inputs);
 
-    uint32_t i = 0;
-    while (fits(op->outputs[i], ql_cell_at(&row->outputs, i)))
-        i++;
-    return (struct ql_subject){QL_SUBJECT_OUTPUT, i};
+    if (input < op->input_count)
+        return (struct ql_subject){QL_SUBJECT_INPUT, input};
+    return (struct ql_subject){QL_SUBJECT_OUTPUT,
+                               leading_fits(op->outputs, op->output_count, &row->outputs)};
 }
 
 static bool
