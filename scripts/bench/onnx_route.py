@@ -41,7 +41,7 @@ def _vendor(command: list[str | Path]) -> Figures:
     session = json.loads(output.splitlines()[-1])
     if not session.get("partitions"):
         raise RuntimeError(f"the vendor's library took no part of the model: {session}")
-    return figures | {f"session_{key}": session[key] for key in ("seconds", "cpu_seconds")}
+    return figures
 
 
 def _medians(laps: Sequence[Figures]) -> Figures:
@@ -51,7 +51,7 @@ def _medians(laps: Sequence[Figures]) -> Figures:
 def measure(
     build: Path, models: Path, names: Sequence[str] = tuple(ROUNDS)
 ) -> dict[str, dict[str, Figures]]:
-    """Per model, `ours` and `vendor`. The vendor's `session_` figures leave out Python's start."""
+    """Per model, `ours` and `vendor`."""
     measured = {}
     for name in names:
         sample = published(name, models)

@@ -6,7 +6,6 @@ Usage: vendor_session.py MODEL SOC_MODEL [NAME=SIZE]...
 import json
 import os
 import sys
-import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,13 +41,11 @@ def placement(session: Any) -> dict[str, Any]:
 def main(model: str, soc_model: str, *sizes: str) -> None:
     dims = {name: int(size) for name, size in (each.split("=") for each in sizes)}
     register()
-    wall, cpu = time.perf_counter(), time.process_time()
     try:
         session = create(model, provider.get_qnn_htp_path(), soc_model, dims)
         found = placement(session)
     except Exception as error:  # ONNX Runtime's errors have no base class of their own
         found = {"failure": str(error)}
-    found |= {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
     print("\n" + json.dumps(found), flush=True)  # the library prints too
     os._exit(0)
 
