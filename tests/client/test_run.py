@@ -80,7 +80,7 @@ def test_an_input_that_nothing_reads_does_no_harm(run, model):
 def test_an_input_without_a_scale_for_each_element_is_named(run, model, encoding):
     tensors = {"a": tensor("APP_WRITE"), "y": tensor("APP_READ")}
     # No node reads it, so no rule has looked at its encoding.
-    tensors["b_1"] = tensor("APP_WRITE") | {"data_type": "UFIXED_POINT_8", "quant_params": encoding}
+    tensors["b_1"] = tensor("APP_WRITE", data_type="UFIXED_POINT_8", quant_params=encoding)
     save_graph(model / "model_net.json", tensors, {"relu": node("Relu", ["a"], ["y"])})
     assert "'b_1' is UFIXED_POINT_8 with no usable scale" in run(status=2).stderr
 
